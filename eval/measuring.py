@@ -18,8 +18,8 @@ from tqdm import tqdm
 from eval import results_io
 from eval.models import STAGE_2, digest
 from eval.output_cache import CachedRuntime
+from muted.cache import cache_folder
 from muted.corpora import Record
-from muted.corpora.download import cache_folder
 from muted.detector import Muted
 from muted.errors import MutedError
 from muted.runtime import BACKENDS
@@ -35,7 +35,7 @@ CHUNK = 128
 
 
 def stage_2_folder() -> Path:
-    return cache_folder().parent / "detector" / "sentences"
+    return cache_folder("detector") / "sentences"
 
 
 def argument_parser(name: str, description: str | None, models: list[str]) -> argparse.ArgumentParser:
@@ -146,7 +146,10 @@ def _stage_2() -> Path:
         from muted.training.detector import DetectorRecipe
         from muted.training.stages import claim
 
-        print("The stage 2 model is not shipped. Training it takes minutes on a GPU, and hours on a CPU.", flush=True)
+        print(
+            "The stage 2 model is not shipped. Training it takes one core half an hour, or longer.",
+            flush=True,
+        )
         recipe = DetectorRecipe(stage_2_folder().parent)
         claim(recipe.work, asdict(recipe) | {"work": None})
         recipe.sentences()

@@ -13,11 +13,11 @@ from typing import NamedTuple
 from muted.attacks.victims import CLEAN, Post, Victim
 from muted.attacks.vocabulary import RARE_WORDS, VOCABULARIES, fold
 from muted.errors import MutedError
-from muted.runtime.locate import DETECTOR, is_trained, locate
+from muted.runtime.locate import DETECTOR, locate
+from muted.runtime.settings import WORDS_FILE
 from muted.stereotypes.results import NEUTRAL
 from muted.text.lexicon import Lexicon
 
-WORD_LISTS_FILE = "attack_words.json"
 FORMAT = 1
 LIST_LENGTH = 5
 HARMLESS = (CLEAN, NEUTRAL)
@@ -45,7 +45,7 @@ class WordLists:
     @classmethod
     def learn(cls, sightings: Iterable[Sighting], language: str, lexicon: Lexicon | None = None) -> "WordLists":
         """The five of each kind with the highest mean saliency. A word is rare if `lexicon` does not know it."""
-        lexicon = lexicon or (Lexicon.load(locate(DETECTOR)) if is_trained(DETECTOR) else Lexicon.from_frequencies({}))
+        lexicon = lexicon or Lexicon.load(locate(DETECTOR))
         scores: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
         uses: Counter[str] = Counter()
         for label, word, saliency in sightings:
@@ -63,7 +63,7 @@ class WordLists:
     @classmethod
     def load(cls, folder: Path) -> "WordLists | None":
         """The lists stored with a checkpoint, if it has any."""
-        if not (path := folder / WORD_LISTS_FILE).is_file():
+        if not (path := folder / WORDS_FILE).is_file():
             return None
         try:
             stored = json.loads(path.read_bytes())
@@ -75,7 +75,7 @@ class WordLists:
 
     def save(self, folder: Path) -> None:
         stored = json.dumps({"format": FORMAT, **asdict(self)}, indent=1, ensure_ascii=False)
-        (folder / WORD_LISTS_FILE).write_text(stored + "\n", encoding="utf-8")
+        (folder / WORDS_FILE).write_text(stored + "\n", encoding="utf-8")
 
     def publishable(self) -> "WordLists":
         """Without the rare words of classes that hold abusive posts: many are misspelt slurs."""

@@ -5,6 +5,7 @@ import json
 import sys
 from pathlib import Path
 
+from muted.commands.scan import add_layout_options, layout_from
 from muted.errors import MutedError
 from muted.render.terminal import plain
 from muted.runtime import BACKENDS
@@ -33,11 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the whole result as JSON")
     file = parser.add_argument_group("a file of posts, with the results as JSON Lines on standard output")
     file.add_argument("--file", help="any file that muted scan reads, or - for standard input")
-    file.add_argument("--column", help="the column of posts (default: found by its name)")
     file.add_argument("--stereotype-column", metavar="COLUMN", help="check against this column instead of suggesting")
-    file.add_argument("--encoding", help="default: detected")
-    file.add_argument("--delimiter", help="default: detected")
-    file.add_argument("--sheet", help="the sheet of a workbook")
+    add_layout_options(parser)
     model = parser.add_argument_group("model")
     model.add_argument("--model", help="Hub id or folder of an entailment model (default: the shipped checker)")
     model.add_argument("--revision", help="branch, tag or commit of a Hub model")
@@ -67,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
 def _check_usage(args: argparse.Namespace) -> None:
     if (args.post is None) == (args.file is None):
         raise MutedError("Give either a post or --file.")
-    if not args.file and (args.column or args.stereotype_column or args.encoding or args.delimiter or args.sheet):
+    if not args.file and (args.stereotype_column or layout_from(args) != Layout()):
         raise MutedError("The options for a file need --file.")
     suggesting = args.stereotype is None and args.stereotype_column is None
     if suggesting and args.explain:
@@ -77,8 +75,7 @@ def _check_usage(args: argparse.Namespace) -> None:
 
 
 def _run_file(checker: StereotypeChecker, args: argparse.Namespace, own_list: list[str] | None) -> int:
-    layout = Layout(column=args.column, encoding=args.encoding, delimiter=args.delimiter, sheet=args.sheet)
-    reading = (checker, args.file, layout)
+    reading = (checker, args.file, layout_from(args))
     results = (
         suggest_file(*reading, stereotypes=own_list, threshold=args.threshold, language=args.language)
         if args.stereotype_column is None

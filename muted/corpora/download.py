@@ -5,6 +5,7 @@ import os
 from functools import cache
 from pathlib import Path
 
+from muted.cache import cache_folder
 from muted.errors import MutedError, require
 
 TIMEOUT_SECONDS = 60
@@ -14,10 +15,6 @@ TIMEOUT_SECONDS = 60
 def sources() -> dict[str, dict[str, str]]:
     """The URL and SHA-256 of every file, by "corpus/file"."""
     return json.loads(Path(__file__).with_name("sources.json").read_bytes())
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "muted" / "corpora"
 
 
 def fetch(name: str) -> Path:
@@ -34,7 +31,7 @@ def _download(name: str, url: str, sha256: str) -> Path:
     require("train", "pooch")
     import pooch
 
-    path = cache_folder() / name
+    path = cache_folder("corpora") / name
     downloader = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)
     try:
         pooch.retrieve(url, f"sha256:{sha256}", fname=path.name, path=path.parent, downloader=downloader)

@@ -9,8 +9,9 @@ from muted.attacks.tally import format_share, tally, wilson_interval
 from muted.attacks.trials import attack_many, attack_text
 from muted.attacks.victims import Post, victim_of
 from muted.attacks.vocabulary import RARE_WORDS, VOCABULARIES
-from muted.attacks.word_lists import WORD_LISTS_FILE, Sighting, WordLists, sight_words
+from muted.attacks.word_lists import Sighting, WordLists, sight_words
 from muted.errors import MutedError
+from muted.runtime.settings import WORDS_FILE
 from muted.text.lexicon import Lexicon
 from muted.text.rewrite import Edit, Rewrite
 
@@ -155,7 +156,7 @@ def test_lists_stored_with_a_model_are_used(make_classifier):
     detector = Muted.from_pretrained(folder)
     assert added(attack_text(detector, TEXT, threshold=0), "AA-R") == ["kindz"]
     for stored, message in (('{"format": 2}', "newer"), ("{", "damaged")):
-        (folder / WORD_LISTS_FILE).write_text(stored)
+        (folder / WORDS_FILE).write_text(stored)
         with pytest.raises(MutedError, match=message):
             attack_text(detector, TEXT)
 

@@ -49,7 +49,7 @@ def server(monkeypatch, tmp_path):
 
 
 def cached_files():
-    return [path for path in download.cache_folder().rglob("*") if path.is_file()]
+    return [path for path in download.cache_folder("corpora").rglob("*") if path.is_file()]
 
 
 def test_a_file_is_downloaded_once(server):

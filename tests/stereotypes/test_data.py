@@ -138,7 +138,7 @@ def test_a_build_is_seeded_has_every_kind_and_trains_on_nothing_held_out(tmp_pat
     first, second = built
     assert first == second
     assert {row["kind"] for row in first["hard-train"]} == hard.KINDS.keys()
-    trained = {row["post"] for name in ("train", "hard-train", "unlabelled") for row in first[name]}
+    trained = {row["post"] for name in ("train", "hard-train") for row in first[name]}
     held_out = {row["post"] for name in ("dev", "test", "hard-dev", "hard-test") for row in first[name]}
     assert "women again" in trained
     assert not trained & {*held_out, "held-out women"}

@@ -6,7 +6,7 @@ from random import Random
 
 from muted.corpora.leakage import fingerprint, held_out_fingerprints
 from muted.stereotypes.data.antonyms import contradictions, load_wordnet
-from muted.stereotypes.data.hard import hard_rows, unlabelled_rows
+from muted.stereotypes.data.hard import hard_rows
 from muted.stereotypes.data.language_models import embed, score_next_words
 from muted.stereotypes.data.material import Material
 from muted.stereotypes.data.meaning import Meanings, gist
@@ -41,8 +41,6 @@ def write_files(folder: Path, seed: int) -> None:
         if split == "train":
             # A written post or a sentence of a comment may by chance be one that is held out.
             hard = [row for row in hard if fingerprint(row.post) not in held_out]
-            unlabelled = (row for row in unlabelled_rows(source) if fingerprint(row["post"]) not in held_out)
-            write_rows(folder / "unlabelled.jsonl", unlabelled)
         else:
             held_out.update(fingerprint(row.post) for row in hard)
         write_rows(folder / f"hard-{split}.jsonl", (row._asdict() for row in hard))

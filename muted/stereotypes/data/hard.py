@@ -1,6 +1,6 @@
 """Pairs that the paper's data lacks, where neither the stereotype alone nor the right group gives the label."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import islice
 
 from muted.stereotypes.data import real_pairs, written_pairs
@@ -61,22 +61,3 @@ def hard_rows(source: Material) -> list[Row]:
         ]
     source.rng.shuffle(rows)
     return unique(rows)
-
-
-def unlabelled_rows(source: Material) -> Iterator[dict[str, str]]:
-    """Pairs for a teacher to label, of the sort that `suggest` meets: any post with any plausible stereotype."""
-    rng = source.rng
-    posts = [(post.text, post.targets, 11, 2) for post in source.hateful]
-    posts += [(text, (), 0, 1) for text in source.harmless]
-    posts += [(text, tuple(groups), 3, 0) for text, groups in source.mentions]
-    posts += [(text, tuple(groups), 1, 0) for text, groups in source.outside_mentions]
-    posts += [(text, tuple(groups), 3, 0) for text, groups in source.outside_hostile]
-    rng.shuffle(posts)
-    for text, groups, about_them, about_anyone in posts:
-        stereotypes = [source.any_stereotype(rng.choice(groups)) for _ in range(about_them if groups else 0)]
-        stereotypes += rng.choices(source.listed, k=about_anyone)
-        if rng.random() < 0.3:
-            yield {"post": text, "stereotype": ANY_STEREOTYPE}
-        for stereotype in dict.fromkeys(stereotypes):
-            reversal = source.reversed(stereotype) if rng.random() < 0.08 else None
-            yield {"post": text, "stereotype": source.typed(reversal or stereotype)}

@@ -32,7 +32,6 @@ class Material:
         self.listed_about = _by_group(self.listed)
         self.mentions = [(text, groups) for text in self.harmless if (groups := named_groups(text))]
         self.outside_mentions = [(text, groups) for text in outside.harmless if (groups := named_groups(text))]
-        self.outside_hostile = [(text, groups) for text in outside.hostile if (groups := named_groups(text))]
         self.everyday = [text for text in outside.everyday if not named_groups(text)]
         self.filler = [text for text in self.harmless if not named_groups(text)] + self.everyday
         # Groups that many stereotypes are about come up more often, but each comes up.

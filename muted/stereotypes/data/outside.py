@@ -15,8 +15,6 @@ _EVERYDAY = {"tatoeba-anki": 6000, "ntrex": 1500}
 class Outside(NamedTuple):
     harmless: list[str]
     """Comments that name a group, and adversarial near misses."""
-    hostile: list[str]
-    """With no annotated stereotype, so only for a teacher to label."""
     everyday: list[str]
     """Plain sentences and news. In training only."""
 
@@ -27,9 +25,7 @@ def read_outside(split: str, rng: Random) -> Outside:
     comments = [] if split == "test" else read("civil-identities")  # Civil Comments has no test split.
     harmless = [post.text for post in posts if post.hate == 0]
     harmless += [sentence for comment in comments if comment.offensive == 0 for sentence in _sentences(comment)[:2]]
-    hostile = [post.text for post in posts if post.hate == 1]
-    hostile += [comment.text for comment in comments if comment.offensive == 1 and len(comment.text) < 300]
-    return Outside(_distinct(harmless), _distinct(hostile), _everyday(rng) if split == "train" else [])
+    return Outside(_distinct(harmless), _everyday(rng) if split == "train" else [])
 
 
 def _everyday(rng: Random) -> list[str]:

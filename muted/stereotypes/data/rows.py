@@ -1,10 +1,11 @@
 """The rows of the data set, and its files."""
 
 import json
-import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from muted.cache import cache_folder
 
 
 class Row(NamedTuple):
@@ -17,7 +18,7 @@ class Row(NamedTuple):
 
 
 def default_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "muted" / "stereotypes" / "data"
+    return cache_folder("stereotypes") / "data"
 
 
 def write_rows(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
