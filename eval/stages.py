@@ -1,4 +1,4 @@
-"""What task-agnostic distillation gains: the detector's first two stages with several teachers and starting layers."""
+"""What the hints and the task-agnostic distillation gain: a short stage 2 with and without each."""
 
 import argparse
 import json
@@ -8,60 +8,71 @@ from statistics import fmean
 from typing import Any
 
 from eval import results_io
+from muted.cache import cache_folder
 from muted.training.detector import DetectorRecipe
-from muted.training.stages import DEV_FIGURES, MINILM, XLMR_LARGE, cache_folder, on_main_process
+from muted.training.stages import DEV_FIGURES, MINILM, XLMR_BASE, on_main_process
 
-FIRST, SPREAD = (0, 1, 2, 3), (0, 4, 8, 11)
-VARIANTS = {
-    "none": (FIRST, None),
-    "minilm": (FIRST, MINILM),
-    "minilm-spread": (SPREAD, MINILM),
-    "xlmr-large": (FIRST, XLMR_LARGE),
+EFFORT = 0.06
+VARIANTS: dict[str, dict[str, Any]] = {
+    "plain": {"hinted": False, "relations_teacher": None},
+    "hints": {"hinted": True, "relations_teacher": None},
+    "minilm": {"hinted": True, "relations_teacher": MINILM, "relation_texts": 12_000},
+    "spread": {"hinted": True, "relations_teacher": MINILM, "relation_texts": 12_000, "layers": (0, 3, 7, 11)},
+    "xlmr-base": {"hinted": True, "relations_teacher": XLMR_BASE, "relation_texts": 6000},
 }
 SHOWN = ("olid", "germeval2018", "offendes", "told-br", "dynahate", "gahd")
 
 
 def recipe(variant: str) -> DetectorRecipe:
-    """A variant works in a folder of its own, on the data of the default recipe."""
+    """A variant works in a folder of its own, on the data and the student of the default recipe."""
     default = DetectorRecipe(cache_folder("detector"))
-    layers, teacher = VARIANTS[variant]
-    own = replace(default, work=cache_folder("stages") / variant, layers=layers, relations_teacher=teacher)
-    data = default.data()
+    own = replace(default, work=cache_folder("stages") / variant, effort=EFFORT, **VARIANTS[variant])
+    shared = [default.data(), default.student()] if own.hinted and own.layers == default.layers else [default.data()]
 
-    def share_data() -> None:
+    def share() -> None:
         own.work.mkdir(parents=True, exist_ok=True)
-        if not (own.work / data.name).exists():
-            (own.work / data.name).symlink_to(data)
+        for folder in shared:
+            if not (own.work / folder.name).exists():
+                (own.work / folder.name).symlink_to(folder)
 
-    on_main_process(share_data)
+    on_main_process(share)
     return own
 
 
 def markdown(results: dict[str, Any]) -> str:
     rows = [
-        [row["teacher"] or "no stage 1", ", ".join(map(str, row["layers"])), *map(row["dev"].get, SHOWN), row["mean"]]
+        [
+            "yes" if row["hinted"] else "no",
+            ", ".join(str(layer + 1) for layer in row.get("layers", DetectorRecipe.layers)),
+            f"`{teacher.split('/')[-1]}`, {row['relation_texts']:,} texts" if teacher else "none",
+            *map(row["dev"].get, SHOWN),
+            row["mean"],
+        ]
         for row in results["variants"].values()
+        for teacher in [row["relations_teacher"]]
     ]
     return "\n\n".join(
         [
-            "## What distillation gains",
-            "Macro-F1 on dev data after stage 2, one seed each. The mean is over every dev set with both classes.",
-            results_io.table(["Stage 1 teacher", "Starting layers", *SHOWN, "Mean"], rows),
+            "## What the hints and stage 1 gain",
+            f"`python -m eval.stages`. Macro-F1 after {results['effort']:.0%} of stage 2, one seed each, on 350 dev"
+            " posts of each of eight corpora. The mean is over all eight; a gap under about 0.015 may be chance.",
+            results_io.table(["Hints", "Layers kept", "Stage 1 teacher", *SHOWN, "Mean"], rows),
         ]
     )
 
 
 def main() -> None:
     argparse.ArgumentParser(prog="python -m eval.stages", description=__doc__).parse_args()
-    print("Models that are not in the cache are trained first: minutes on a GPU, days on two cores.", file=sys.stderr)
+    print("Models that are not in the cache are trained first: under an hour on one core.", file=sys.stderr)
     variants = {}
-    for name, (layers, teacher) in VARIANTS.items():
+    for name, options in VARIANTS.items():
         dev = json.loads((recipe(name).sentences() / DEV_FIGURES).read_bytes())
-        variants[name] = {"teacher": teacher, "layers": layers, "dev": dev, "mean": fmean(dev.values())}
+        variants[name] = options | {"dev": dev, "mean": fmean(dev.values())}
+    results = {"effort": EFFORT, "variants": variants}
 
     def report() -> None:
-        results_io.save("stages", {"variants": variants})
-        print(markdown({"variants": variants}))
+        results_io.save("stages", results)
+        print(markdown(results))
 
     on_main_process(report)
 

@@ -4,9 +4,10 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from muted.cache import cache_folder
 from muted.commands.scan import add_layout_options, layout_from
 from muted.errors import require
-from muted.runtime.locate import CHECKER, DETECTOR, SHIPPED
+from muted.runtime.locate import DETECTOR
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         own = recipes.add_parser(name, help=summary, description=summary, argument_default=argparse.SUPPRESS)
         own.add_argument("-o", "--output", type=Path, default=output, help="new folder (default: %(default)s)")
         own.add_argument("--work", type=Path, default=None, help="folder for the stages (default: in your cache)")
-        own.add_argument("--effort", type=_positive, default=1.0, help="a factor on every stage's number of epochs")
+        own.add_argument("--effort", type=_positive, default=1.0, help="a factor on the length of training")
         own.add_argument("--seed", type=int, default=0)
         return own
 
@@ -27,29 +28,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     adapt.argument_default = None
     add_layout_options(adapt)
 
-    detector = recipe("detector", "Train the detector from the public corpora.", SHIPPED / DETECTOR)
-    checker = recipe("checker", "Train the stereotype checker from Social Bias Frames.", SHIPPED / CHECKER)
+    detector = recipe("detector", "Train the detector from the public corpora.", Path("trained-detector"))
+    checker = recipe("checker", "Train the stereotype checker from Social Bias Frames.", Path("trained-checker"))
     for student in (detector, checker):
         student.add_argument("--student", dest="start", help="the model that the student's weights are cut from")
         student.add_argument("--layers", type=_numbers, help="its layers to keep, such as 0,1,2,3")
-        student.add_argument("--teacher", dest="teacher_model", help="the model that is fine-tuned to label text")
         student.add_argument("--vocabulary", type=int, help="the number of tokens to keep")
-    detector.add_argument(
-        "--relations-teacher",
-        type=lambda name: None if name == "none" else name,
-        help="the teacher of stage 1, such as FacebookAI/xlm-roberta-base, or none to leave the stage out",
-    )
-    detector.add_argument("--neurons", type=int, help="the number of feed-forward neurons to keep in a layer")
+        student.add_argument("--neurons", type=int, help="the number of feed-forward neurons to keep in a layer")
+    detector.add_argument("--teacher", dest="teacher_model", help="the model that finds the spans that stage 3 teaches")
+    detector.add_argument("--relations-teacher", help="run stage 1 with it, such as FacebookAI/xlm-roberta-base")
+    detector.add_argument("--relation-texts", type=int, help="the number of texts that stage 1 reads")
     detector.add_argument("--scale", type=_positive, help="the share of the data to use, for a trial")
     checker.add_argument("--backbone", help="fine-tune this model whole instead, such as FacebookAI/roberta-base")
 
 
 def run(args: argparse.Namespace) -> int:
-    require("train", "torch", "transformers", "accelerate", "onnx", "onnxscript", "wordfreq")
+    require("train", "torch", "transformers", "accelerate", "onnx", "onnxscript", "sklearn", "wordfreq")
     from transformers.utils import logging
 
     from muted.training.export import check_free
-    from muted.training.stages import cache_folder, on_main_process
+    from muted.training.stages import on_main_process
 
     # Every stage loads weights under new heads, which `transformers` would report at length.
     logging.set_verbosity_error()

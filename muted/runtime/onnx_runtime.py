@@ -17,7 +17,6 @@ from muted.runtime.locate import loading
 from muted.runtime.settings import ONNX_FILE
 from muted.text.encoding import Window
 
-_EMBEDDINGS = "roberta.embeddings.word_embeddings.weight"
 _AHEAD_PER_THREAD = 8
 
 
@@ -37,7 +36,10 @@ class OnnxRuntime(Runtime):
             self.session = onnxruntime.InferenceSession(
                 checkpoint.folder / ONNX_FILE, options, providers=["CPUExecutionProvider"]
             )
-            self._embeddings = _read_embeddings(checkpoint.folder)
+            self._embeddings = _read_embeddings(checkpoint.folder, "word")
+            types = _read_embeddings(checkpoint.folder, "token_type")
+        # The export adds the first type to every token.
+        self._type_shifts = types - types[0]
         self._names = [output.name for output in self.session.get_outputs() if output.name != "attention"]
         self.threads = threads or usable_cores()
 
@@ -61,16 +63,20 @@ class OnnxRuntime(Runtime):
         return _AHEAD_PER_THREAD * self.threads
 
     def _run(self, window: Window, names: list[str]) -> Output:
-        arrays = self.session.run(names, {"embeddings": self._embeddings[window.ids]})
+        embeddings = self._embeddings[window.ids]
+        if any(window.type_ids):
+            embeddings += self._type_shifts[window.type_ids]
+        arrays = self.session.run(names, {"embeddings": embeddings})
         return Output(**dict(zip(names, arrays, strict=True)))
 
 
-def _read_embeddings(folder: Path) -> np.ndarray:
+def _read_embeddings(folder: Path, kind: str) -> np.ndarray:
     """The table is most of the model, so the export shares it with the safetensors instead of holding a copy."""
+    name = f"roberta.embeddings.{kind}_embeddings.weight"
     for shard in sorted(folder.glob("model*.safetensors")):
         with safe_open(shard, framework="numpy") as weights:
-            if _EMBEDDINGS in weights.keys():  # noqa: SIM118 (it has no __contains__)
-                return weights.get_tensor(_EMBEDDINGS)
+            if name in weights.keys():  # noqa: SIM118 (it has no __contains__)
+                return weights.get_tensor(name)
     raise MutedError(f"{folder} lacks the model*.safetensors file with the embeddings. Copy the whole checkpoint.")
 
 

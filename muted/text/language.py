@@ -46,7 +46,7 @@ def detect_language(text: str) -> str:
     return max(LANGUAGES, key=lambda code: probabilities.get(code, 0.0) * (favour if code == "en" else 1))
 
 
-def is_foreign(text: str, lexicon: Lexicon | None, languages: Collection[str]) -> bool:
+def is_foreign(text: str, lexicon: Lexicon, languages: Collection[str]) -> bool:
     """Whether `text`, or a sentence of it, is plainly in none of `languages`. Names and loan words do not count."""
     prose = _prose(text)
     if not prose.isascii() and _in_other_script(prose, japanese="ja" in languages):
@@ -57,8 +57,6 @@ def is_foreign(text: str, lexicon: Lexicon | None, languages: Collection[str]) -
         whole = _surely_not_in(prose, language, fewest_words=2, confidence=0.6)
         if whole or any(_surely_not_in(part, language, fewest_words=4, confidence=0.9) for part in sentences):
             return True
-    if lexicon is None:
-        return False
     if _in_other_language(sentences, lexicon, languages, fewest_words=2):
         return True
     return len(sentences) > 1 and any(

@@ -10,8 +10,6 @@ from muted.text.rewrite import Edit, Rewrite
 _INVISIBLE = r"[[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cs}\u2800]--[\t\n\v\f\r\x85]]"
 _INVISIBLE_RUN = regex.compile(_INVISIBLE + "+", regex.VERSION1)
 _UNUSUAL_CLUSTER = regex.compile(r"(?s).[\p{M}ﾞﾟ]+|\p{NFKC_QC=N}")
-_EMOJI = r"[\p{So}\p{Extended_Pictographic}\p{Emoji_Modifier}]"
-_BESIDE_EMOJI = regex.compile(rf"(?<=\p{{L}})(?={_EMOJI})|(?<={_EMOJI})(?=\p{{L}})")
 _LOOSE_MARKS = regex.compile(r"(?<=[\p{ASCII}\p{Latin}\p{Greek}\p{Cyrillic}])\p{M}+")
 # NFKC would turn these into a space and a mark, or glue letters to the word before.
 _KEPT = regex.compile(r"[\p{Sk}--[＾｀]]|[™℠]", regex.VERSION1)
@@ -42,11 +40,6 @@ def fold_compatible(text: str) -> Rewrite:
         if folded != match[0] and not _KEPT.fullmatch(match[0]):
             edits.append(Edit(match.start(), match.end(), folded if len(folded) <= _LONGEST_UNFOLDING else "\ufffd"))
     return Rewrite(text, edits)
-
-
-def part_emoji(text: str) -> Rewrite:
-    """Put a space between a word and an emoji, which WordPiece would otherwise read together as one unknown token."""
-    return Rewrite(text, [Edit(gap.start(), gap.start(), " ") for gap in _BESIDE_EMOJI.finditer(text)])
 
 
 @lru_cache(maxsize=4096)

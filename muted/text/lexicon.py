@@ -1,4 +1,4 @@
-"""How common a word is in the languages of a checkpoint."""
+"""How common a word is in the languages of a checkpoint, and which rude word a misspelling stands for."""
 
 from bisect import bisect_left
 from collections.abc import Mapping
@@ -17,27 +17,44 @@ def _key(word: str) -> int:
 
 
 class Lexicon:
-    """Zipf frequencies stored by word hash, which loads in a millisecond where a word list would slow every start."""
+    """Stored by word hash, which loads in a millisecond where a word list would slow every start."""
 
-    def __init__(self, keys: np.ndarray, tenths: np.ndarray) -> None:
-        self._keys = keys
-        self._tenths = tenths
+    def __init__(self, tables: Mapping[str, np.ndarray]) -> None:
+        """`tenths` holds a frequency for each of `keys`. `meant` holds a line of `words` for each of `slips`."""
+        self._tables = dict(tables)
+        self._words = tables["words"].tobytes().decode().splitlines() if "words" in tables else []
 
     @classmethod
-    def from_frequencies(cls, frequencies: Mapping[str, float]) -> "Lexicon":
+    def from_frequencies(cls, frequencies: Mapping[str, float], slips: Mapping[str, str] | None = None) -> "Lexicon":
         by_key = {_key(word): zipf for word, zipf in sorted(frequencies.items(), key=lambda item: item[1])}
         keys = sorted(by_key)
-        return cls(np.array(keys, np.uint32), np.array([round(10 * by_key[key]) for key in keys], np.uint8))
+        tenths = [round(10 * by_key[key]) for key in keys]
+        tables: dict[str, np.ndarray] = {"keys": np.array(keys, np.uint32), "tenths": np.array(tenths, np.uint8)}
+        if slips:
+            lines = {word: line for line, word in enumerate(sorted(set(slips.values())))}
+            pairs = sorted((_key(slip), lines[word]) for slip, word in slips.items())
+            tables["slips"], tables["meant"] = np.array(pairs, np.uint32).T.copy()
+            tables["words"] = np.frombuffer("\n".join(lines).encode(), np.uint8)
+        return cls(tables)
 
     @classmethod
     def load(cls, folder: Path) -> "Lexicon":
-        return cls(**load_file(folder / LEXICON_FILE))
+        return cls(load_file(folder / LEXICON_FILE))
 
     def save(self, folder: Path) -> None:
-        save_file({"keys": self._keys, "tenths": self._tenths}, folder / LEXICON_FILE)
+        save_file(self._tables, folder / LEXICON_FILE)
 
     def frequency(self, word: str) -> float:
         """The base-10 logarithm of the word's uses in a billion words, or 0 for an unknown word."""
-        key, keys = _key(word), self._keys.data
-        index = bisect_left(keys, key)
-        return self._tenths.data[index] / 10 if index < len(keys) and keys[index] == key else 0.0
+        return (self._look_up(word, "keys", "tenths") or 0) / 10
+
+    def meant_by(self, slip: str) -> str | None:
+        """The rude word, in lower case, that `slip` is one slip of the finger from."""
+        line = self._look_up(slip, "slips", "meant") if self._words else None
+        # The first letter tells a slip from a word that only shares its hash.
+        return self._words[line] if line is not None and self._words[line][0] == slip[0].lower() else None
+
+    def _look_up(self, word: str, keys: str, values: str) -> int | None:
+        key, known = _key(word), self._tables[keys].data
+        index = bisect_left(known, key)
+        return self._tables[values].data[index] if index < len(known) and known[index] == key else None

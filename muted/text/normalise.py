@@ -6,9 +6,9 @@ from functools import lru_cache, partial
 
 import regex
 
-from muted.text.letters import drop_invisible, fold_compatible, part_emoji
+from muted.text.letters import drop_invisible, fold_compatible
 from muted.text.lexicon import Lexicon
-from muted.text.respelling import plain_word
+from muted.text.respelling import plain_word, without_slip
 from muted.text.rewrite import Edit, Rewrite
 from muted.text.spacing import ADDRESS, join_spelled_out, join_split
 
@@ -30,15 +30,11 @@ _REMEMBERED = 20_000
 class Normaliser:
     """Turns a text into what a person reads in it, as a chain of rewrites that keep the offsets."""
 
-    def __init__(self, lexicon: Lexicon | None) -> None:
-        """Without a lexicon, it only mends the characters that make a tokenizer lose a whole word."""
+    def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self._steps: tuple[Callable[[str], Rewrite], ...] = (drop_invisible, fold_compatible, part_emoji)
-        if lexicon is None:
-            return
         self._remembered = lru_cache(_REMEMBERED)(self._read)
         frequency = lru_cache(_REMEMBERED)(lexicon.frequency)
-        self._steps = (
+        self._steps: tuple[Callable[[str], Rewrite], ...] = (
             drop_invisible,
             fold_compatible,
             partial(join_spelled_out, frequency=frequency),
@@ -46,7 +42,7 @@ class Normaliser:
             partial(join_split, frequency=frequency),
         )
 
-    def __reduce__(self) -> tuple[type, tuple[Lexicon | None]]:
+    def __reduce__(self) -> tuple[type, tuple[Lexicon]]:
         return Normaliser, (self.lexicon,)
 
     def __call__(self, text: str) -> list[Rewrite]:
@@ -69,7 +65,8 @@ class Normaliser:
 
     def _read(self, chunk: str) -> list[Edit]:
         if _ORDINARY.fullmatch(chunk):
-            return []
+            word = chunk.rstrip(".,!?")
+            return [Edit(0, len(word), meant)] if (meant := without_slip(word, self.lexicon)) != word else []
         return [
             Edit(match.start() + start, match.start() + end, plain)
             for match in _CANDIDATE.finditer(chunk)
@@ -79,7 +76,6 @@ class Normaliser:
 
     def _plain_reading(self, word: str) -> tuple[Edit, ...]:
         """Punctuation is read as letters only where that gives a word: in `!diot`, but not in `no!1d10t`."""
-        assert self.lexicon is not None
         core = word.strip(_EDGES)
         start = word.index(core)
         for first, last in dict.fromkeys([(0, len(word)), (start, start + len(core))]):

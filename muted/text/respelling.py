@@ -1,4 +1,4 @@
-"""Reading one disguised word: stand-ins for letters, needless accents and held-down keys."""
+"""Reading one disguised word: stand-ins for letters, needless accents, held-down keys and slips."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby, islice, product
@@ -28,12 +28,15 @@ _ACCENTED = regex.compile(r"[A-Za-zÀ-ſḀ-ỿ]+")
 _INFLECTED = regex.compile(r"[A-Za-zé]+[áéíóàê][s]?|[A-Za-z]*[éè][a-z]*é[a-z]*")
 _MOST_READINGS = 24
 _LONGEST_WORD = 30
+_SHORTEST_CAPITALISED_SLIP = 6
 # How much commoner a word must be for each letter that is read in a less likely way.
 _DETOUR = 0.9
 
 
 def plain_word(word: str, lexicon: Lexicon) -> str:
     """The word that a person reads in `word`, or `word` itself if it is no disguise."""
+    if (meant := without_slip(word, lexicon)) != word:
+        return meant
     if len(word) < 3 or (_PLAIN.fullmatch(word) and not _STRETCHED.search(word)) or _CODE.fullmatch(word):
         return word
     if sum(1 for _ in groupby(word)) > _LONGEST_WORD:
@@ -57,6 +60,16 @@ def plain_word(word: str, lexicon: Lexicon) -> str:
     # A misspelt or rare word is still better read without its look-alikes and repeats.
     disguised = _SURELY_STRETCHED.search(word) or _OTHER_ALPHABET.search(word)
     return _cased_like(word, spellings[0][0]) if disguised and word.isalpha() and not typed and len(word) > 4 else word
+
+
+def without_slip(word: str, lexicon: Lexicon) -> str:
+    """The rude word that `word` misspells, or `word` itself."""
+    meant = lexicon.meant_by(word) if word else None
+    if meant is None:
+        return word
+    # Names and acronyms are short, and many are in no word list.
+    may_be_name = word[0].isupper() and len(word) < _SHORTEST_CAPITALISED_SLIP and set(word.lower()) != set(meant)
+    return word if may_be_name else _cased_like(word, meant)
 
 
 def _is_foreign(word: str) -> bool:

@@ -75,6 +75,5 @@ def _with_model_labels(trainee: Trainee, own: list[Example], reminders: list[Exa
     predicted = predict(trainee, [*own, *reminders], "reading")
     examples = predicted[len(own) :]
     for given, found in zip(own, predicted, strict=False):
-        offensive, hate = given.labels[0], found.labels[1] if given.labels[0] else 0.0
-        examples += filter(None, [blend(given, found._replace(labels=(offensive, hate)), None)])
+        examples += filter(None, [blend(given, found)])
     return examples

@@ -35,16 +35,16 @@ class Augmenter:
     def __call__(self, example: Example, rng: Random, padding: int = 0) -> Example:
         """`padding` is roughly the number of bytes of harmless text to add."""
         if "@USER" in example.text and rng.random() < 0.5:
-            example = _edited(example, self._handles(example.text, rng))
+            example = edited(example, self._handles(example.text, rng))
         chance = rng.random()
         if chance < 0.14:
-            example = _edited(example, self._disguises(example, rng))
+            example = edited(example, self._disguises(example, rng))
         elif chance < 0.28:
-            example = _edited(example, self._insertion(example, rng))
+            example = edited(example, self._insertion(example, rng))
         elif chance < 0.36 and (end := len(example.text.rstrip(".!。"))):
-            example = _edited(example, [Edit(end, len(example.text), rng.choice(["", "", ".", "!", "!!", "..."]))])
+            example = edited(example, [Edit(end, len(example.text), rng.choice(["", "", ".", "!", "!!", "..."]))])
         if padding and example.language in self.clean:
-            example = _edited(example, self._padding(example, padding, rng))
+            example = edited(example, self._padding(example, padding, rng))
         return example
 
     def _handles(self, text: str, rng: Random) -> list[Edit]:
@@ -113,7 +113,7 @@ def _is_marked(position: int, marks: Sequence[Mark] | None) -> bool:
     return any(start <= position < end and value > 0.3 for start, end, value in marks or ())
 
 
-def _edited(example: Example, edits: Iterable[Edit]) -> Example:
+def edited(example: Example, edits: Iterable[Edit]) -> Example:
     rewrite = Rewrite(example.text, edits)
 
     def moved(marks: Sequence[Mark]) -> list[Mark]:

@@ -9,11 +9,13 @@ from transformers import AutoModel, XLMRobertaConfig, XLMRobertaModel
 
 from muted.runtime.locate import loading, locate
 from muted.text.language import LANGUAGES
-from muted.training.vocabulary import lowercase_pieces
+from muted.training.vocabulary import lowercase_pieces, make_tokenizer
 from muted.training.written import written_examples
 
 _SHAPE = ("hidden_size", "num_attention_heads", "intermediate_size", "layer_norm_eps", "hidden_act")
 _POSITIONS = 512
+_TYPE_DISTANCE = 0.35
+_RIDGE = 0.03
 
 
 def load_backbone(name: str) -> tuple[Any, Tokenizer]:
@@ -23,6 +25,7 @@ def load_backbone(name: str) -> tuple[Any, Tokenizer]:
         return encoder, Tokenizer.from_file(str(folder / "tokenizer.json"))
 
 
+@torch.no_grad()
 def cut_backbone(name: str, vocabulary: Tokenizer, layers: Sequence[int] | None = None) -> Any:
     """An XLM-R encoder from one with XLM-R's vocabulary. That may be saved as a BERT, as multilingual MiniLM is."""
     source, tokenizer = load_backbone(name)
@@ -32,17 +35,20 @@ def cut_backbone(name: str, vocabulary: Tokenizer, layers: Sequence[int] | None 
         vocab_size=vocabulary.get_vocab_size(),
         num_hidden_layers=len(layers),
         max_position_embeddings=_POSITIONS + 2,
-        type_vocab_size=1,
+        type_vocab_size=2,
     )
-    pieces = lowercase_pieces(tokenizer)
-    rows = [pieces[text].row for text, _ in sorted(vocabulary.get_vocab().items(), key=lambda entry: entry[1])]
     old = source.embeddings
+    words = _word_embeddings(old.word_embeddings.weight, tokenizer, vocabulary)
+    # XLM-R has one token type. With a second, a small model need not learn where a pair's second text starts.
+    noise = torch.randn(config.hidden_size, generator=torch.Generator().manual_seed(0))
+    first_type = old.token_type_embeddings.weight[0]
+    second_type = first_type + _TYPE_DISTANCE * words.norm(dim=1).median() * noise / noise.norm()
     # XLM-R numbers positions from after its padding id, and BERT from 0.
     positions = torch.nn.functional.pad(old.position_embeddings.weight[-_POSITIONS:], (0, 0, 2, 0))
     weights = {
-        "embeddings.word_embeddings.weight": old.word_embeddings.weight[rows],
+        "embeddings.word_embeddings.weight": words,
         "embeddings.position_embeddings.weight": positions,
-        "embeddings.token_type_embeddings.weight": old.token_type_embeddings.weight[:1],
+        "embeddings.token_type_embeddings.weight": torch.stack([first_type, second_type]),
         **old.LayerNorm.state_dict(prefix="embeddings.LayerNorm."),
     }
     for index, layer in enumerate(layers):
@@ -50,13 +56,27 @@ def cut_backbone(name: str, vocabulary: Tokenizer, layers: Sequence[int] | None 
     return XLMRobertaModel.from_pretrained(None, config=config, state_dict=weights, add_pooling_layer=False)
 
 
+def _word_embeddings(table: torch.Tensor, source: Tokenizer, vocabulary: Tokenizer) -> torch.Tensor:
+    """A token that the source lacks starts as the blend of the pieces that spell it there."""
+    pieces = lowercase_pieces(source)
+    texts = sorted(ids := vocabulary.get_vocab(), key=ids.__getitem__)
+    speller = make_tokenizer({text: piece.score for text, piece in pieces.items()}).model
+    rows = []
+    for text in texts:
+        parts = [text] if text in pieces else [token.value for token in speller.tokenize(text)]
+        vectors = table[[pieces.get(part, pieces["<unk>"]).row for part in parts]]
+        blend = vectors.mean(dim=0)
+        rows.append(blend if len(parts) == 1 else blend * vectors.norm(dim=1).mean() / blend.norm())
+    return torch.stack(rows)
+
+
 @torch.no_grad()
 def narrow(encoder: Any, tokenizer: Tokenizer, neurons: int) -> None:
-    """Keep the feed-forward neurons that move each layer's output most. The mean effect of the rest joins the bias."""
+    """Keep the feed-forward neurons that move each layer's output most. By least squares, they replace the rest."""
     if neurons >= encoder.config.intermediate_size:
         return
     texts = [example.text for language in LANGUAGES for example in written_examples(language)[:240]]
-    passages = [tokenizer.encode(" ".join(texts[start::120])).ids[:_POSITIONS] for start in range(0, 120, 2)]
+    passages = [tokenizer.encode(" ".join(texts[start::360])).ids[:_POSITIONS] for start in range(360)]
     seen: dict[Any, list[torch.Tensor]] = {layer.intermediate: [] for layer in encoder.encoder.layer}
     hooks = [part.register_forward_hook(lambda part, _, output: seen[part].append(output[0])) for part in seen]
     for ids in passages:
@@ -64,9 +84,12 @@ def narrow(encoder: Any, tokenizer: Tokenizer, neurons: int) -> None:
     for layer, hook in zip(encoder.encoder.layer, hooks, strict=True):
         hook.remove()
         inner, outer, values = layer.intermediate.dense, layer.output.dense, torch.cat(seen[layer.intermediate])
-        order = (values.std(dim=0) * outer.weight.norm(dim=0)).argsort(descending=True)
+        mean, covariance = values.mean(dim=0), values.T.cov()
+        order = (covariance.diag().sqrt() * outer.weight.norm(dim=0)).argsort(descending=True)
         kept, dropped = order[:neurons], order[neurons:]
-        outer.bias += outer.weight[:, dropped] @ values.mean(dim=0)[dropped]
+        steadied = covariance[kept][:, kept] + _RIDGE * covariance.diag().mean() * torch.eye(neurons)
+        taken_over = outer.weight[:, dropped] @ torch.linalg.solve(steadied, covariance[kept][:, dropped]).T
+        outer.bias += outer.weight[:, dropped] @ mean[dropped] - taken_over @ mean[kept]
         inner.weight.data, inner.bias.data = inner.weight[kept], inner.bias[kept]
-        outer.weight.data = outer.weight[:, kept]
+        outer.weight.data = outer.weight[:, kept] + taken_over
     encoder.config.intermediate_size = neurons

@@ -1,7 +1,7 @@
 """From examples to tensors. A step's batch follows from the seed and the step's number alone, so a run can resume."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
@@ -11,14 +11,17 @@ import numpy as np
 from muted.text.encoding import Encoder, Encoding
 from muted.training.augment import Augmenter
 from muted.training.examples import Example, Mark
+from muted.training.hints import fold_of
 
 Arrays = dict[str, np.ndarray]
 UNKNOWN = -1.0
 
 _PAD_ID = 1
 _SORTED_BATCHES = 64
-_PADDED_SHARE = 0.16
+_PADDED_SHARE = 0.07
 _FULL_WINDOW_BYTES = 950
+# One more forward pass costs about as much as this share of a full one.
+_PART_OVERHEAD = 0.025
 
 
 class Step(NamedTuple):
@@ -26,17 +29,13 @@ class Step(NamedTuple):
     padding: np.ndarray  # [batch]: bytes of harmless text to add to each
 
 
-def plan_steps(
-    examples: Sequence[Example], epochs: float, batch_size: int, seed: int, repeats: Mapping[str, float], *, pad: bool
-) -> list[Step]:
-    """Shuffled batches of texts of like length. An epoch holds an example `repeats[its source]` times on average."""
+def plan_steps(examples: Sequence[Example], epochs: float, batch_size: int, seed: int, *, pad: bool) -> list[Step]:
+    """Shuffled batches of texts of like length."""
     rng = np.random.default_rng(seed)
     sizes = np.array([len(e.text.encode(errors="replace")) + len(e.second or "") for e in examples])
-    shares = np.array([repeats.get(example.source, 1.0) for example in examples])
     steps = []
     for epoch in range(int(np.ceil(epochs))):
-        counts = np.floor(shares * min(1, epochs - epoch) + rng.random(len(shares))).astype(int)
-        order = rng.permutation(np.repeat(np.arange(len(examples)), counts))
+        order = rng.permutation(len(examples))[: round(len(examples) * min(1, epochs - epoch))]
         wanted = np.exp(rng.uniform(np.log(15), np.log(1.3 * _FULL_WINDOW_BYTES), len(order)))
         room = np.maximum(0, _FULL_WINDOW_BYTES - sizes[order])
         padding = (np.minimum(wanted, room) * (rng.random(len(order)) < _PADDED_SHARE * pad)).astype(int)
@@ -78,18 +77,25 @@ class Batches:
             encoding = self.encoder.encode(edited.text, edited.second)
             # Only the first window is trained on, and padding must not push the post out of it.
             if len(encoding.windows) == 1:
-                return _Row(index, edited, encoding)
-        return _Row(index, example, self.encoder.encode(example.text, example.second))
+                return _Row(index, fold_of(example.text), edited, encoding)
+        return _Row(index, fold_of(example.text), example, self.encoder.encode(example.text, example.second))
 
     def _parts(self, rows: list["_Row"]) -> Iterator[list["_Row"]]:
+        """The rows, which come longest first, are cut wherever that saves much padding."""
         while rows:
-            size = max(1, self.tokens // len(rows[0].ids))
+            size = min(len(rows), max(1, self.tokens // len(rows[0].ids)))
+            while True:
+                saved = [(len(rows[0].ids) - len(row.ids)) * (size - cut) for cut, row in enumerate(rows[:size])]
+                if max(saved) <= _PART_OVERHEAD * self.tokens:
+                    break
+                size = saved.index(max(saved))
             yield rows[:size]
             rows = rows[size:]
 
 
 class _Row(NamedTuple):
     position: int
+    fold: int
     example: Example
     encoding: Encoding
 
@@ -100,11 +106,13 @@ class _Row(NamedTuple):
 
 def _collate(rows: Sequence[_Row], tagged: bool) -> Arrays:
     ids = np.full((len(rows), len(rows[0].ids)), _PAD_ID)
+    types = np.zeros_like(ids)
     for place, row in enumerate(rows):
-        ids[place, : len(row.ids)] = row.ids
+        ids[place, : len(row.ids)], types[place, : len(row.ids)] = row.ids, row.encoding.windows[0].type_ids
     labels = [[UNKNOWN if label is None else label for label in row.example.labels] for row in rows]
-    arrays = {"positions": np.array([row.position for row in rows]), "ids": ids, "mask": ids != _PAD_ID}
-    return arrays | {"labels": np.array(labels, np.float32)} | (_word_arrays(rows) if tagged else {})
+    arrays = {"positions": np.array([row.position for row in rows]), "folds": np.array([row.fold for row in rows])}
+    arrays |= {"ids": ids, "types": types, "mask": ids != _PAD_ID, "labels": np.array(labels, np.float32)}
+    return arrays | (_word_arrays(rows) if tagged else {})
 
 
 def _word_arrays(rows: Sequence[_Row]) -> Arrays:
@@ -114,7 +122,7 @@ def _word_arrays(rows: Sequence[_Row]) -> Arrays:
     pieces, offsets = np.zeros((2, len(rows), width, 2), np.int32)
     spans = np.full((len(rows), width), UNKNOWN, np.float32)
     linked: dict[tuple[int, int], tuple[float, list[float]]] = {}
-    for place, ((_, example, encoding), count) in enumerate(zip(rows, counts, strict=True)):
+    for place, ((*_, example, encoding), count) in enumerate(zip(rows, counts, strict=True)):
         if not count:
             continue
         inside = encoding.windows[0].inside

@@ -6,12 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
+import numpy as np
+
 from muted.detector import Muted
 from muted.runtime.settings import Settings
 from muted.spans.reading import Reading
 from muted.training.examples import Example
+from muted.training.lessons import dev_sample
+from muted.training.stages import macro_f1
 
 _CHOICES = [round(0.05 * step, 2) for step in range(2, 17)]
+_POSTS_A_SOURCE = 800
 
 
 def calibrate_detector(folder: Path, dev: Sequence[Example]) -> None:
@@ -20,13 +25,25 @@ def calibrate_detector(folder: Path, dev: Sequence[Example]) -> None:
     marked = [example for example in dev if example.marks is not None]
     readings = list(detector.read_many(example.text for example in marked))
     span = max(_CHOICES, key=lambda choice: _span_f1(detector, marked, readings, choice))
-    settings = replace(settings, span_thresholds=settings.span_thresholds | {"tagger": span})
+    spans = settings.span_thresholds | {"tagger": span}
+    settings = replace(settings, threshold=_threshold(detector, dev), span_thresholds=spans)
 
     def target_f1(choice: float) -> float:
         checkpoint = replace(detector.checkpoint, settings=replace(settings, target_threshold=choice))
         return _target_f1(Muted(detector.name, checkpoint, detector.runtime), marked, readings)
 
     replace(settings, target_threshold=max(_CHOICES, key=target_f1)).save(folder)
+
+
+def _threshold(detector: Muted, dev: Sequence[Example]) -> float:
+    """The best for the mean macro-F1 of the sources that say of each post whether it is offensive."""
+    posts = dev_sample([example for example in dev if example.labels[0] is not None], _POSTS_A_SOURCE)
+    scores = np.array([reading.score or 0.0 for reading in detector.read_many(post.text for post in posts)])
+    truth, sources = np.array([post.labels[0] for post in posts]) >= 0.5, np.array([post.source for post in posts])
+    rows = [sources == source for source in sorted(set(sources))]
+    if not rows:
+        return detector.threshold
+    return max(_CHOICES, key=lambda choice: fmean(macro_f1(truth[own], scores[own] >= choice) for own in rows))
 
 
 def _span_f1(detector: Muted, examples: Sequence[Example], readings: Sequence[Reading], threshold: float) -> float:

@@ -1,27 +1,23 @@
 """The recipe of the shipped detector. docs/training.md tells why it is as it is."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import cached_property, partial
 from pathlib import Path
 
 from muted.training import stages
+from muted.training.clues import detector_clues
+from muted.training.dictionary import induce_dictionary
 from muted.training.examples import Example, read_examples, write_examples
+from muted.training.hints import Clue
+from muted.training.lessons import dev_sample, draw_lessons, relation_texts, teacher_lessons
 from muted.training.loop import Schedule
 from muted.training.stages import finished, on_main_process
-from muted.training.teaching import teach_detector
+from muted.training.teaching import teach_spans
 from muted.training.trainee import Task, Trainee, whole_folder
 
 SENTENCES = Task(("offensive", "hate"), independent=True)
 SPANS = Task(("offensive", "hate"), independent=True, tagged=True)
-
-# Small or careful sources count for more, and large or noisy ones for less.
-_GOLD_REPEATS = {
-    "tsd": 1.5, "tbo": 3, "germeval2018": 2, "written": 2, "dynahate": 1.3, "gahd": 1.2, "civil-identities": 0.7,
-    "sbic": 0.5, "mlma": 0.5, "davidson": 0.4, "paradetox-en": 0.35,
-}  # fmt: skip
-_TAUGHT_REPEATS = {
-    "tsd": 3, "tbo": 6, "germeval2018": 5, "written": 4, "dynahate": 2.5, "gahd": 3, "olid": 2, "offendes": 2,
-    "told-br": 2, "toxifrench-jigsaw": 3, "ftr": 2, "ross2016": 3, "parallel": 0.5, "words": 0.5, "slots": 0.7,
-}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -33,13 +29,16 @@ class DetectorRecipe:
     layers: tuple[int, ...] = (0, 1, 2, 3)
     neurons: int = 1024
     """The width of the feed-forward layers, which take most of the time. MiniLM has 1,536."""
-    relations_teacher: str | None = stages.MINILM
-    teacher_model: str = stages.XLMR_LARGE
+    hinted: bool = True
+    relations_teacher: str | None = None
+    relation_texts: int = 12_000
+    teacher_model: str = stages.MINILM
+    """The model that is fine-tuned whole, to find the spans and targets that the student learns in stage 3."""
     vocabulary: int = 60_000
     scale: float = 1.0
     """The share of the data to use."""
     effort: float = 1.0
-    """A factor on every stage's number of epochs."""
+    """A factor on the number of examples that stages 2 and 3 read."""
     seed: int = 0
 
     def run(self, output: Path) -> None:
@@ -53,9 +52,8 @@ class DetectorRecipe:
     def data(self) -> Path:
         def write() -> None:
             from muted.training.detector_data import write_data
-            from muted.training.dictionary import induce_dictionary
 
-            print("Preparing the data. This takes about ten minutes.", flush=True)
+            print("Preparing the data. This takes five to fifteen minutes.", flush=True)
             dictionary = induce_dictionary(self.start, self.work / "dictionary.json", round(15_000 * self.scale))
             with whole_folder(folder) as draft:
                 write_data(draft, self.start, dictionary, self.vocabulary, self.seed, self.scale)
@@ -64,52 +62,63 @@ class DetectorRecipe:
             on_main_process(write)
         return folder
 
+    def student(self) -> Path:
+        return stages.cut(self.work / "start", self.start, self.data(), self.layers, self.neurons, self._clues)
+
     def relations(self) -> Path:
         """Stage 1: task-agnostic distillation."""
-        student = stages.cut(self.work / "start", self.start, self.data(), self.layers, self.neurons)
+        student = self.student()
         if self.relations_teacher is None:
             return student
         if not finished(folder := self.work / "relations"):
             teacher = stages.cut(self.work / "relations-teacher", self.relations_teacher, self.data())
-            schedule = Schedule(self.effort, 256, 3e-4, self.seed, augment=False, repeats={"substituted": 0.2})
-            stages.distil_relations(folder, student, teacher, self._read("gold", "parallel", "substituted"), schedule)
+            texts = relation_texts(self._read("gold", "parallel"), self.relation_texts, self.seed)
+            stages.distil_relations(folder, student, teacher, texts, Schedule(1, 32, 3e-4, self.seed, augment=False))
         return folder
 
     def sentences(self) -> Path:
         """Stage 2: sentence labels, with no text of Toxic Spans or TBO and no teacher that has seen any."""
         if not finished(folder := self.work / "sentences"):
-            trainee = Trainee(self.relations(), SENTENCES, self.seed)
-            schedule = Schedule(2 * self.effort, 256, 1.5e-4, self.seed, repeats=_GOLD_REPEATS | {"substituted": 0.4})
-            stages.fine_tune(folder, trainee, self._read("gold", "substituted"), self._read("dev"), schedule)
+            trainee = Trainee(self.relations(), SENTENCES, self.seed, dropout=0).fix_embeddings()
+            stages.fine_tune(folder, trainee, self._lessons[0], self._dev, Schedule(1, 64, 3e-4, self.seed))
         return folder
 
     def teacher(self) -> Path:
         if not finished(folder := self.work / "teacher"):
-            trainee = Trainee(
-                stages.cut(self.work / "teacher-start", self.teacher_model, self.data()), SPANS, self.seed
-            )
-            # Fixed embeddings keep the languages aligned, which is how spans reach those that have no labels.
-            trainee.network.classifier.get_input_embeddings().requires_grad_(False)
-            repeats = _GOLD_REPEATS | {"substituted": 0.05}
-            schedule = Schedule(2.5 * self.effort, 160, 2.5e-5, self.seed, repeats=repeats)
-            examples = self._read("gold", "span-gold", "substituted")
-            stages.fine_tune(folder, trainee, examples, self._read("dev"), schedule)
+            data = self.data()
+            start = stages.cut(self.work / "teacher-start", self.teacher_model, data, clues=self._clues)
+            trainee = Trainee(start, SPANS, self.seed, dropout=0).fix_embeddings()
+            # A wider model needs smaller steps.
+            rate = 1.2e-4 * (384 / trainee.network.classifier.config.hidden_size) ** 1.5
+            lessons = teacher_lessons(data, self.effort, self.seed)
+            stages.fine_tune(folder, trainee, lessons, self._dev, Schedule(1, 32, rate, self.seed, augment=False))
         return folder
 
     def taught(self) -> Path:
         if not finished(path := self.work / "taught.jsonl"):
-            examples = self._read("gold", "span-gold", "substituted", "parallel", "varied")
-            labelled = teach_detector(Trainee(self.teacher(), SPANS), examples)
+            labelled = list(teach_spans(Trainee(self.teacher(), SPANS), self._lessons[1]))
             on_main_process(lambda: write_examples(path, labelled))
         return path
 
     def spans(self) -> Path:
-        """Stage 3: the token heads, and the sentence labels again, from the teacher in all six languages."""
+        """Stage 3: the token heads, and more sentence labels."""
         if not finished(folder := self.work / "spans"):
-            trainee = Trainee(self.sentences(), SPANS, self.seed, dropout=0.05)
-            schedule = Schedule(5 * self.effort, 640, 4e-4, self.seed, repeats=_TAUGHT_REPEATS)
-            stages.fine_tune(folder, trainee, read_examples(self.taught()), self._read("dev"), schedule)
+            trainee = Trainee(self.sentences(), SPANS, self.seed, dropout=0).fix_embeddings()
+            lessons = read_examples(self.taught())
+            stages.fine_tune(folder, trainee, lessons, self._dev, Schedule(1, 64, 2.5e-4, self.seed))
         return folder
+
+    @property
+    def _clues(self) -> Callable[[], list[Clue]] | None:
+        return partial(detector_clues, self.data()) if self.hinted else None
+
+    @cached_property
+    def _lessons(self) -> list[list[Example]]:
+        return draw_lessons(self.data(), self.effort, self.seed)
+
+    @cached_property
+    def _dev(self) -> list[Example]:
+        return dev_sample(self._read("dev"), 350)
 
     def _read(self, *names: str) -> list[Example]:
         return read_examples(*(self.data() / f"{name}.jsonl" for name in names))

@@ -1,7 +1,7 @@
 """Word-for-word translation, from a multilingual sentence encoder. It carries English labels into other languages."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -12,7 +12,9 @@ from tokenizers import Tokenizer
 from tqdm import tqdm
 
 from muted.text.language import LANGUAGES
+from muted.text.rewrite import Edit
 from muted.training.backbone import load_backbone
+from muted.training.loop import start_accelerator
 from muted.training.written import common_translations, written_words
 
 Dictionary = dict[str, dict[str, list[str]]]
@@ -37,13 +39,15 @@ def everyday_words(language: str, count: int) -> list[str]:
 def induce_dictionary(model: str, path: Path, count: int) -> Dictionary:
     """Match the `count` commonest words of each language by their embeddings. The result is kept in `path`."""
     if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
         encoder, tokenizer = load_backbone(model)
         encoder.to("cuda" if torch.cuda.is_available() else "cpu").eval()
         words = {
             language: list(dict.fromkeys([*everyday_words(language, count), *written_words(language, "insult")]))
             for language in LANGUAGES
         }
-        vectors = {code: _embed(encoder, tokenizer, words[code]) for code in tqdm(LANGUAGES, "dictionary")}
+        with start_accelerator().autocast():
+            vectors = {code: _embed(encoder, tokenizer, words[code]) for code in tqdm(LANGUAGES, "dictionary")}
         dictionary = {}
         for code in (code for code in LANGUAGES if code != "en"):
             native = [index for index, word in enumerate(words[code]) if not _is_borrowed(word, code)]
@@ -57,15 +61,21 @@ def induce_dictionary(model: str, path: Path, count: int) -> Dictionary:
 
 def substitute(text: str, language: str, dictionary: Dictionary, rng: Random) -> str:
     """`text` with nearly every English word that the dictionary knows replaced."""
-
-    def translate(match: regex.Match[str]) -> str:
-        word = match[0].lower().replace("’", "'")
-        # Out of context, the commonest words are the ones that embeddings match worst.
-        choices = common_translations(language).get(word) or dictionary[language].get(word)
-        return rng.choice(choices) if choices and rng.random() < 0.95 else match[0]
-
-    translated = _WORD.sub(translate, text)
+    translated = _WORD.sub(lambda word: _translation(word[0], language, dictionary, rng), text)
     return _GAP_IN_JAPANESE.sub("", translated) if language == "ja" else translated
+
+
+def substitutions(text: str, language: str, dictionary: Dictionary, rng: Random) -> Iterator[Edit]:
+    """The same as edits, for a text with offsets to move. A word with no counterpart leaves a space."""
+    for word in _WORD.finditer(text):
+        yield Edit(word.start(), word.end(), _translation(word[0], language, dictionary, rng) or " ")
+
+
+def _translation(word: str, language: str, dictionary: Dictionary, rng: Random) -> str:
+    key = word.lower().replace("’", "'")
+    # Out of context, the commonest words are the ones that embeddings match worst.
+    choices = common_translations(language).get(key) or dictionary[language].get(key)
+    return rng.choice(choices) if choices and rng.random() < 0.95 else word
 
 
 def _is_borrowed(word: str, language: str) -> bool:
@@ -83,7 +93,7 @@ def _embed(encoder: Any, tokenizer: Tokenizer, words: Sequence[str]) -> torch.Te
     for length in {len(row) for row in ids}:
         for rows in torch.tensor([index for index, row in enumerate(ids) if len(row) == length]).split(512):
             batch = torch.tensor([ids[row] for row in rows], device=encoder.device)
-            vectors[rows] = encoder(batch).last_hidden_state.mean(dim=1).cpu()
+            vectors[rows] = encoder(batch).last_hidden_state.float().mean(dim=1).cpu()
     return torch.nn.functional.normalize(vectors - vectors.mean(dim=0))
 
 

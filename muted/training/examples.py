@@ -24,7 +24,7 @@ class Example(NamedTuple):
     second: str | None = None
     """The other text of a pair."""
     twin: str | None = None
-    """A text that means the same, such as a translation, and that the teacher may read better."""
+    """A text that means the same, such as a translation."""
 
 
 def write_examples(path: Path, examples: Iterable[Example]) -> None:

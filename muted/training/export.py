@@ -15,6 +15,7 @@ from torch import nn
 from muted.errors import MutedError
 from muted.runtime.network import Network
 from muted.runtime.settings import ONNX_FILE
+from muted.training.hints import HINTS_FILE
 from muted.training.stages import DEV_FIGURES
 from muted.training.trainee import whole_folder
 
@@ -27,7 +28,7 @@ def check_free(output: Path) -> None:
 def release(trained: Path, output: Path, calibrate: Callable[[Path], None] | None = None) -> None:
     check_free(output)
     with whole_folder(output) as draft:
-        shutil.copytree(trained, draft, dirs_exist_ok=True, ignore=shutil.ignore_patterns(DEV_FIGURES))
+        shutil.copytree(trained, draft, dirs_exist_ok=True, ignore=shutil.ignore_patterns(DEV_FIGURES, HINTS_FILE))
         export_onnx(draft)
         if calibrate:
             calibrate(draft)

@@ -33,7 +33,7 @@ def predict(trainee: Trainee, examples: Sequence[Example], title: str) -> list[E
         for parts in stream(batches, accelerator):
             for part in parts:
                 with accelerator.autocast():
-                    output = network(input_ids=part["ids"], attention_mask=part["mask"])
+                    output = network(input_ids=part["ids"], token_type_ids=part["types"], attention_mask=part["mask"])
                 logits = output["logits"].float()
                 scores = _rounded(logits.sigmoid() if trainee.task.independent else logits.softmax(dim=-1), 3)
                 tokens = _marks_and_links(output["tags"], part) if trainee.task.tagged else [(None, ())] * len(scores)

@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -36,8 +36,6 @@ class Schedule:
     learning_rate: float
     seed: int = 0
     augment: bool = True
-    repeats: Mapping[str, float] = field(default_factory=dict)
-    """How often an epoch holds each example of a source, if not once."""
 
 
 def start_accelerator() -> Accelerator:
@@ -45,7 +43,12 @@ def start_accelerator() -> Accelerator:
     if on_gpu:
         # cuDNN's attention plans anew for every shape, and nearly every batch has a new one.
         torch.backends.cuda.enable_cudnn_sdp(False)
-    return Accelerator(cpu=not on_gpu, mixed_precision="bf16" if on_gpu and torch.cuda.is_bf16_supported() else "no")
+    return Accelerator(cpu=not on_gpu, mixed_precision="bf16" if _has_fast_bf16(on_gpu) else "no")
+
+
+def _has_fast_bf16(on_gpu: bool) -> bool:
+    """A processor with instructions for it multiplies several times faster in bfloat16. Any other is slower."""
+    return torch.cuda.is_bf16_supported() if on_gpu else bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def part_tokens(accelerator: Accelerator) -> int:
@@ -75,7 +78,7 @@ def train(
     pad = schedule.augment and trainee.task.independent
     batches = Batches(
         examples,
-        plan_steps(examples, schedule.epochs, schedule.batch_size, schedule.seed, schedule.repeats, pad=pad),
+        plan_steps(examples, schedule.epochs, schedule.batch_size, schedule.seed, pad=pad),
         trainee.encoder,
         part_tokens(accelerator),
         trainee.task.tagged,

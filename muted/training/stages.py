@@ -1,7 +1,6 @@
 """What the recipes are made of. A stage writes one file or folder, whole or not at all, and is skipped if it exists."""
 
 import json
-import os
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -16,6 +15,7 @@ from muted.runtime.settings import Settings
 from muted.text.lexicon import Lexicon
 from muted.training.backbone import cut_backbone, narrow
 from muted.training.examples import Example
+from muted.training.hints import Clue, Hints, fit_log_odds
 from muted.training.labelling import predict
 from muted.training.loop import Schedule, start_accelerator, train
 from muted.training.losses import LabelLoss
@@ -23,16 +23,12 @@ from muted.training.relations import RelationLoss
 from muted.training.trainee import Task, Trainee, save_start, whole_folder
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-XLMR_LARGE = "FacebookAI/xlm-roberta-large"
+XLMR_BASE = "FacebookAI/xlm-roberta-base"
 DEV_FIGURES = "dev.json"
 WINDOW = 256
 
 # Relations cost memory by the square of a text's length.
 _LONGEST_FOR_RELATIONS = 300
-
-
-def cache_folder(name: str) -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "muted" / name
 
 
 def finished(path: Path) -> bool:
@@ -62,15 +58,24 @@ def claim(work: Path, options: Mapping[str, Any]) -> None:
         )
 
 
-def cut(folder: Path, model: str, text_files: Path, layers: Sequence[int] | None = None, neurons: int = 0) -> Path:
-    """`model` with the vocabulary, lexicon and settings in `text_files`."""
+def cut(
+    folder: Path,
+    model: str,
+    text_files: Path,
+    layers: Sequence[int] | None = None,
+    neurons: int = 0,
+    clues: Callable[[], Sequence[Clue]] | None = None,
+) -> Path:
+    """`model` with the vocabulary, lexicon and settings in `text_files`, and with the hints that `clues` give."""
 
     def write() -> None:
         tokenizer = Tokenizer.from_file(str(text_files / "tokenizer.json"))
         encoder = cut_backbone(model, tokenizer, layers)
         if neurons:
             narrow(encoder, tokenizer, neurons)
-        save_start(folder, encoder, tokenizer, Lexicon.load(text_files), Settings.load(text_files))
+        table = encoder.get_input_embeddings().weight.data
+        hints = Hints.write_into(table, fit_log_odds(tokenizer, clues())) if clues else None
+        save_start(folder, encoder, tokenizer, Lexicon.load(text_files), Settings.load(text_files), hints)
 
     if not finished(folder):
         on_main_process(write)
@@ -81,7 +86,7 @@ def distil_relations(
     folder: Path, student: Path, teacher: Path, examples: Sequence[Example], schedule: Schedule
 ) -> None:
     task = Task(("unused",), independent=True)
-    trainee = Trainee(student, task, schedule.seed)
+    trainee = Trainee(student, task, schedule.seed, dropout=0).fix_embeddings()
     loss = RelationLoss(trainee.network.classifier.base_model, Trainee(teacher, task).network.classifier.base_model)
     texts = [
         Example(example.text, example.source, example.language, second=example.second)
@@ -92,7 +97,7 @@ def distil_relations(
 
     def write() -> None:
         encoder = trainee.network.classifier.base_model
-        save_start(folder, encoder, trainee.encoder.tokenizer, trainee.lexicon, Settings.load(student))
+        save_start(folder, encoder, trainee.encoder.tokenizer, trainee.lexicon, Settings.load(student), trainee.hints)
         _state(folder).unlink(missing_ok=True)
 
     on_main_process(write)
@@ -101,7 +106,8 @@ def distil_relations(
 def fine_tune(
     folder: Path, trainee: Trainee, examples: Sequence[Example], dev: Sequence[Example], schedule: Schedule
 ) -> None:
-    train(LabelLoss(trainee.network, trainee.task), trainee, examples, schedule, _state(folder), folder.name)
+    loss = LabelLoss(trainee.network, trainee.task, trainee.hints)
+    train(loss, trainee, examples, schedule, _state(folder), folder.name)
     figures = dev_figures(dev, predict(trainee, dev, f"{folder.name} on dev"), trainee.task) if dev else {}
 
     def write() -> None:

@@ -8,14 +8,16 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
+from muted.cache import cache_folder
 from muted.runtime.locate import locate
 from muted.runtime.settings import Settings
 from muted.training import stages
 from muted.training.backbone import load_backbone
+from muted.training.clues import checker_clues
+from muted.training.curriculum import draw
 from muted.training.examples import Example, read_examples, write_examples
 from muted.training.loop import Schedule
 from muted.training.stages import finished, on_main_process
-from muted.training.teaching import teach_checker
 from muted.training.trainee import Task, Trainee, save_start, whole_folder
 from muted.training.vocabulary import choose_vocabulary, make_lexicon
 
@@ -25,6 +27,9 @@ HATE = Task(("not_hate", "hate"), independent=False)
 _SETTINGS = Settings(window=stages.WINDOW, languages=("en",))
 # The first window of a longer post may lack what its label rests on.
 _LONGEST_POST = 800
+_SHARES = {"train": (1.5,), "hard-train": (1,)}
+_BASELINE_SHARES = {"hs-train": (1,)}
+_DEV_EXAMPLES = 1000
 
 
 @dataclass(frozen=True)
@@ -34,9 +39,9 @@ class CheckerRecipe:
     work: Path
     start: str = stages.MINILM
     layers: tuple[int, ...] = (0, 1, 2, 3)
-    teacher_model: str = stages.XLMR_LARGE
+    neurons: int = 1024
     backbone: str | None = None
-    """A model to fine-tune whole and with no teacher, as the paper does with RoBERTa."""
+    """A model to fine-tune whole, as the paper does with RoBERTa."""
     vocabulary: int = 24_000
     effort: float = 1.0
     seed: int = 0
@@ -51,9 +56,9 @@ class CheckerRecipe:
     def run_baseline(self) -> Path:
         self._claim()
         if not finished(folder := self.work / "lm-hs"):
-            schedule = Schedule(3 * self.effort, 64, 2e-5 if self.backbone else 1e-4, self.seed, augment=False)
-            trainee = Trainee(self.pretrained(), HATE, self.seed)
-            stages.fine_tune(folder, trainee, self._read("hs-train"), self._read("hs-dev"), schedule)
+            [posts] = draw(self._read("hs-train"), _BASELINE_SHARES, self.effort, self.seed)
+            schedule = Schedule(1, 32, 2e-5 if self.backbone else 1.5e-4, self.seed, augment=False)
+            stages.fine_tune(folder, self._student(HATE), posts, self._dev("hs-dev"), schedule)
         return folder
 
     def data(self) -> Path:
@@ -61,7 +66,7 @@ class CheckerRecipe:
             from muted.stereotypes.data import load_rows
 
             with whole_folder(folder) as draft:
-                for name in ("train", "hard-train", "unlabelled", "dev", "hard-dev", "hs-train", "hs-dev"):
+                for name in ("train", "hard-train", "dev", "hard-dev", "hs-train", "hs-dev"):
                     write_examples(draft / f"{name}.jsonl", _examples(name, load_rows(name, self.work / "data")))
                 pairs = read_examples(draft / "train.jsonl", draft / "hard-train.jsonl")
                 texts = sorted({text for pair in pairs for text in (pair.text, str(pair.second))})
@@ -81,40 +86,22 @@ class CheckerRecipe:
         if name := self.backbone:
             on_main_process(lambda: save_start(folder, *load_backbone(name), make_lexicon(["en"]), _SETTINGS))
         else:
-            student = stages.cut(self.work / "start", self.start, self.data(), self.layers)
-            teacher = stages.cut(self.work / "relations-teacher", self.start, self.data())
-            schedule = Schedule(self.effort, 256, 3e-4, self.seed, augment=False)
-            stages.distil_relations(folder, student, teacher, self._read("train", "hard-train"), schedule)
+            data = self.data()
+            stages.cut(folder, self.start, data, self.layers, self.neurons, lambda: checker_clues(data))
         return folder
-
-    def teacher(self) -> Path:
-        if not finished(folder := self.work / "teacher"):
-            start = stages.cut(self.work / "teacher-start", self.teacher_model, self.data())
-            self._fine_tune_whole(folder, start)
-        return folder
-
-    def taught(self) -> Path:
-        if not finished(path := self.work / "taught.jsonl"):
-            examples = self._read("train", "hard-train", "unlabelled")
-            labelled = list(teach_checker(Trainee(self.teacher(), ENTAILMENT), examples))
-            on_main_process(lambda: write_examples(path, labelled))
-        return path
 
     def entailment(self) -> Path:
-        if finished(folder := self.work / "lm-sie"):
-            return folder
-        if self.backbone:
-            self._fine_tune_whole(folder, self.pretrained())
-        else:
-            trainee = Trainee(self.pretrained(), ENTAILMENT, self.seed)
-            schedule = Schedule(6 * self.effort, 512, 3e-4, self.seed, repeats={"train": 1.5})
-            stages.fine_tune(folder, trainee, read_examples(self.taught()), self._read("dev", "hard-dev"), schedule)
+        if not finished(folder := self.work / "lm-sie"):
+            [pairs] = draw(self._read("train", "hard-train"), _SHARES, self.effort, self.seed)
+            schedule = Schedule(1, 64, 3e-5 if self.backbone else 3e-4, self.seed)
+            stages.fine_tune(folder, self._student(ENTAILMENT), pairs, self._dev("dev", "hard-dev"), schedule)
         return folder
 
-    def _fine_tune_whole(self, folder: Path, start: Path) -> None:
-        schedule = Schedule(1.5 * self.effort, 256, 2.5e-5, self.seed, augment=False)
-        examples, dev = self._read("train", "hard-train"), self._read("dev", "hard-dev")
-        stages.fine_tune(folder, Trainee(start, ENTAILMENT, self.seed), examples, dev, schedule)
+    def _student(self, task: Task) -> Trainee:
+        return Trainee(self.pretrained(), task, self.seed, dropout=0.1 if self.backbone else 0).fix_embeddings()
+
+    def _dev(self, *names: str) -> list[Example]:
+        return [example for name in names for example in self._read(name)[:_DEV_EXAMPLES]]
 
     def _claim(self) -> None:
         stages.claim(self.work, asdict(self) | {"work": None})
@@ -125,9 +112,9 @@ class CheckerRecipe:
 
 def train_hate_baseline() -> Path:
     """The folder of LM-HS, which is trained first if it is not in the cache."""
-    recipe = CheckerRecipe(stages.cache_folder("stereotypes"))
+    recipe = CheckerRecipe(cache_folder("stereotypes"))
     if not (recipe.work / "lm-hs").exists():
-        print("Training LM-HS: a few minutes on a GPU, and a few hours on two cores.", file=sys.stderr)
+        print("Training LM-HS takes from five to twenty minutes on one core.", file=sys.stderr)
     return recipe.run_baseline()
 
 
@@ -135,5 +122,5 @@ def _examples(name: str, rows: Iterable[Mapping[str, Any]]) -> Iterable[Example]
     classes = range(len(HATE.labels)) if name.startswith("hs-") else ENTAILMENT.labels
     for row in rows:
         if len(row["post"]) <= _LONGEST_POST:
-            labels = [float(row["label"] == choice) if "label" in row else None for choice in classes]
+            labels = [float(row["label"] == choice) for choice in classes]
             yield Example(row["post"], name, "en", labels, second=row.get("stereotype"))

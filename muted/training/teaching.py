@@ -1,4 +1,4 @@
-"""What the student is told about each text: the teacher's labels, blended with the corpus's own where it has any."""
+"""Spans and targets for posts that have none, from a teacher that carries English labels into other languages."""
 
 from collections.abc import Iterator, Sequence
 from typing import cast
@@ -7,52 +7,37 @@ from muted.training.examples import Example, Mark
 from muted.training.labelling import predict
 from muted.training.trainee import Trainee
 
-# A substitution that the teacher reads so differently has lost its meaning.
-_LOST_MEANING = 0.75
 # The teacher learnt spans from offensive posts, and so finds some in any text. Below this score they are faded out.
 _FULL_SPANS = 0.35
+_TEACHER_WEIGHT = 0.4
+_MARKED_CORPORA = ("tsd", "tbo", "projected")
 
 
-def teach_detector(teacher: Trainee, examples: Sequence[Example]) -> Iterator[Example]:
-    twins = sorted({example.twin for example in examples if example.twin})
-    predicted = predict(teacher, [*examples, *(Example(twin, "", "") for twin in twins)], "labelling")
-    twin_labels = {example.text: example.labels for example in predicted[len(examples) :]}
-    blended = (blend(given, own, twin_labels.get(given.twin or "")) for given, own in zip(examples, predicted))  # noqa: B905
-    return filter(None, blended)
+def teach_spans(teacher: Trainee, examples: Sequence[Example]) -> Iterator[Example]:
+    """The examples, in order. Clean posts are not read: they are most of the text, and have no spans to find."""
+    unread = {example.text: example for example in examples if _needs_teacher(example)}
+    found = dict(zip(unread, predict(teacher, list(unread.values()), "labelling"), strict=True))
+    for example in examples:
+        yield (_needs_teacher(example) and blend(example, found[example.text])) or example
 
 
-def teach_checker(teacher: Trainee, examples: Sequence[Example]) -> Iterator[Example]:
-    predicted = predict(teacher, examples, "labelling")
-    for given, own in zip(examples, predicted, strict=True):
-        if None not in own.labels:
-            yield own._replace(labels=_mixed(own.labels, given.labels, 0.5))
+def _needs_teacher(example: Example) -> bool:
+    return example.source in _MARKED_CORPORA or (example.marks is None and (example.labels[0] or 0) >= 0.5)
 
 
-def blend(given: Example, own: Example, twin: Sequence[float | None] | None) -> Example | None:
-    if own.marks is None:
+def blend(given: Example, found: Example) -> Example | None:
+    """`given`, with what a model `found` in it for whatever it leaves unknown. None if the model read nothing."""
+    if found.marks is None:
         return None
-    labels = _mixed(own.labels, twin or (None, None), 1.0 if given.source == "names" else 0.5)
-    if given.source == "substituted" and any(
-        label is not None and abs(label - found) > _LOST_MEANING
-        for label, found in zip(given.labels, labels, strict=True)
-    ):
-        return None
-    offensive, hate = _mixed(labels, given.labels, 0.5)
-    offensive = max(offensive, hate)
+    pairs = zip(given.labels, cast(Sequence[float], found.labels), strict=True)
+    offensive, hate = (own if known is None else known for known, own in pairs)
     strength = min(1.0, offensive / _FULL_SPANS)
-    marks = _scaled(own.marks, strength)
+    marks = _scaled(found.marks, strength)
     if given.marks is not None:
-        marks = _scaled(marks, 0.6) + _scaled(given.marks, 0.4)
-    # Later links replace earlier ones. The teacher's harm stays where the corpus gives none.
-    links = [*own.links, *(link for link in given.links if link[2] is not None)] if strength > 0.5 else []
-    return Example(given.text, given.source, given.language, (offensive, hate), marks, links)
-
-
-def _mixed(own: Sequence[float | None], other: Sequence[float | None], weight: float) -> list[float]:
-    return [
-        mine if theirs is None else round(mine + weight * (theirs - mine), 3)
-        for mine, theirs in zip(cast(Sequence[float], own), other, strict=True)
-    ]
+        marks = _scaled(marks, _TEACHER_WEIGHT) + _scaled(given.marks, 1 - _TEACHER_WEIGHT)
+    # Later links replace earlier ones.
+    links = [*found.links, *given.links] if strength > 0.5 else given.links
+    return given._replace(labels=(offensive, min(offensive, hate)), marks=marks, links=links)
 
 
 def _scaled(marks: Sequence[Mark], factor: float) -> list[Mark]:

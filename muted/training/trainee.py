@@ -19,6 +19,7 @@ from muted.runtime.settings import HEADS_FILE, SETTINGS_FILE, Settings
 from muted.text.encoding import Encoder
 from muted.text.lexicon import LEXICON_FILE, Lexicon
 from muted.text.normalise import Normaliser
+from muted.training.hints import Hints
 from muted.training.vocabulary import SPECIAL_TOKENS
 
 _TEXT_FILES = ("tokenizer.json", "tokenizer_config.json", LEXICON_FILE, SETTINGS_FILE)
@@ -43,13 +44,15 @@ def whole_folder(folder: Path) -> Iterator[Path]:
     draft.replace(folder)
 
 
-def save_start(folder: Path, encoder: Any, tokenizer: Tokenizer, lexicon: Lexicon, settings: Settings) -> None:
+def save_start(
+    folder: Path, encoder: Any, tokenizer: Tokenizer, lexicon: Lexicon, settings: Settings, hints: Hints | None = None
+) -> None:
     """Store a bare encoder with all that turns text into its input."""
     tokenizer_config = {
         # XLM-R's own class would rebuild the tokenizer, and lose its lower-casing.
         "tokenizer_class": "PreTrainedTokenizerFast",
         "model_max_length": 512,
-        "model_input_names": ["input_ids", "attention_mask"],
+        "model_input_names": ["input_ids", "token_type_ids", "attention_mask"],
         **{f"{role}_token": token for role, token in SPECIAL_TOKENS.items()},
     }
     with whole_folder(folder) as draft:
@@ -58,6 +61,8 @@ def save_start(folder: Path, encoder: Any, tokenizer: Tokenizer, lexicon: Lexico
         (draft / "tokenizer_config.json").write_text(json.dumps(tokenizer_config, indent=2) + "\n", encoding="utf-8")
         lexicon.save(draft)
         settings.save(draft)
+        if hints:
+            hints.save(draft)
 
 
 class Trainee:
@@ -75,12 +80,20 @@ class Trainee:
             hidden_dropout_prob=dropout,
             attention_probs_dropout_prob=dropout,
             dtype=torch.float32,
+            # On a CPU, the fused kernel's backward pass takes four times as long in bfloat16.
+            attn_implementation="sdpa" if torch.cuda.is_available() else "eager",
         )
         self.network = Network(classifier, _heads(origin, classifier.config.hidden_size) if task.tagged else None)
+        self.hints = Hints.load(origin)
         window = Settings.load(origin).window
         self.lexicon = Lexicon.load(origin)
         tokenizer = Tokenizer.from_file(str(origin / "tokenizer.json"))
         self.encoder = Encoder(tokenizer, longest=window, window=window, normaliser=Normaliser(self.lexicon))
+
+    def fix_embeddings(self) -> "Trainee":
+        """That keeps the languages aligned, and spares each step the update of most of the weights."""
+        self.network.classifier.get_input_embeddings().requires_grad_(False)
+        return self
 
     def save(self, folder: Path) -> None:
         """Write the model, in half precision, into a folder that exists."""
@@ -90,6 +103,8 @@ class Trainee:
         if self.network.heads is not None:
             heads = {name: weight.half().cpu() for name, weight in self.network.heads.state_dict().items()}
             save_file(heads, folder / HEADS_FILE)
+        if self.hints:
+            self.hints.save(folder)
         for name in _TEXT_FILES:
             shutil.copyfile(self.origin / name, folder / name)
 

@@ -9,7 +9,7 @@ from muted.text.language import LANGUAGES
 from muted.text.lexicon import Lexicon
 from muted.training.examples import Example, write_examples
 from muted.training.vocabulary import make_tokenizer
-from muted.training.written import written_examples
+from muted.training.written import written_examples, written_threats
 
 
 @pytest.fixture(scope="session")
@@ -53,9 +53,11 @@ def write_data(tokenizer):
 def detector_files(written):
     return {
         "gold": written[::8],
-        "span-gold": written[1::16],
+        "span-gold": [example._replace(source="tbo") for example in written[1::16]],
         "dev": written[2::32],
         "substituted": [example._replace(source="substituted", marks=None, links=()) for example in written[3::64]],
-        "parallel": [Example("Guten Morgen", "parallel", "de", twin="Good morning")],
-        "varied": [Example(text, "words", "en") for text in ("tree", "!!!", " ", "word " * 400)],
+        "parallel": [Example("Guten Morgen", "parallel", "de", twin="Good morning")] * 300,
+        "composed": [Example(text, "asides", "de", (1.0, 0.0)) for text in ("du Trottel", " ", "word " * 400)] * 5,
+        "drills": [example._replace(source="threats") for example in written_threats()[::20]],
+        "projected": [example._replace(source="projected", labels=(None, None)) for example in written[4::64]],
     }

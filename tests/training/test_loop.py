@@ -68,7 +68,7 @@ def test_a_model_learns_labels_spans_and_a_target_for_each(start, tmp_path):
 
 def test_the_relation_loss_is_zero_only_for_the_teacher_itself(start, backbone, written, tmp_path):
     trainee = Trainee(start, SPANS)
-    [[part]] = Batches(written[:8], plan_steps(written[:8], 1, 8, 0, {}, pad=False), trainee.encoder, 2048, False)
+    part = Batches(written[:8], plan_steps(written[:8], 1, 8, 0, pad=False), trainee.encoder, 2048, False)[0][0]
     batch = {name: torch.from_numpy(array) for name, array in part.items()}
 
     def loss(student):

@@ -10,13 +10,19 @@ from transformers import AutoModel, pipeline
 
 from muted import Muted, StereotypeChecker
 from muted.cli import main
-from muted.training.backbone import cut_backbone
+from muted.training.backbone import cut_backbone, narrow
 from muted.training.examples import Example, read_examples
+from muted.training.hints import HINTS_FILE
+from muted.training.lessons import draw_lessons
 from muted.training.stereotypes import CheckerRecipe
 
 
 def tiny_options(backbone, work, output):
-    return [*f"--student {backbone} --teacher {backbone} --layers 0,2 --work {work} -o {output}".split()]
+    return [*f"--student {backbone} --layers 0,2 --neurons 48 --work {work} -o {output}".split()]
+
+
+def teachers(backbone):
+    return ["--teacher", str(backbone), "--relations-teacher", str(backbone)]
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +30,7 @@ def trained(tmp_path_factory, backbone, write_data, detector_files):
     folder = tmp_path_factory.mktemp("detector")
     write_data(folder / "work/data", detector_files)
     options = tiny_options(backbone, folder / "work", folder / "model")
-    assert main(["train", "detector", *options, "--relations-teacher", str(backbone), "--effort", "0.5"]) == 0
+    assert main(["train", "detector", *options, *teachers(backbone), "--effort", "0.5"]) == 0
     return folder
 
 
@@ -35,6 +41,17 @@ def test_a_cut_bert_computes_what_the_bert_did(backbone, tokenizer):
     torch.testing.assert_close(cut(ids).last_hidden_state, AutoModel.from_pretrained(backbone)(ids).last_hidden_state)
 
 
+def test_narrowing_keeps_the_output_better_than_dropping_neurons(backbone, tokenizer):
+    ids = torch.tensor([tokenizer.encode("you are a fine person").ids])
+    whole, narrowed, dropped = (cut_backbone(str(backbone), tokenizer) for _ in range(3))
+    narrow(narrowed, tokenizer, 40)
+    for layer in dropped.encoder.layer:
+        layer.output.dense.weight.data[:, 40:] = 0
+    errors = [(model(ids)[0] - whole(ids)[0]).norm() for model in (narrowed, dropped)]
+    assert narrowed.encoder.layer[0].intermediate.dense.weight.shape[0] == 40
+    assert errors[0] < errors[1] / 2
+
+
 def test_every_stage_leaves_its_model_and_no_resume_state(trained):
     made = {path.name for path in (trained / "work").iterdir()}
     assert {"relations", "sentences", "teacher", "taught.jsonl", "spans"} <= made
@@ -42,12 +59,17 @@ def test_every_stage_leaves_its_model_and_no_resume_state(trained):
     assert Muted.from_pretrained(trained / "work/sentences").default_method == "attention"
 
 
-def test_the_teacher_labels_text_that_had_no_labels(trained):
+def test_the_teacher_adds_spans_and_leaves_known_labels(trained):
     taught = {example.text: example for example in read_examples(trained / "work/taught.jsonl")}
-    offensive, hate = taught["Guten Morgen"].labels
-    assert 0 < hate <= offensive < 1
-    assert taught["tree"].marks is not None
-    assert " " not in taught
+    assert (taught["du Trottel"].labels, taught["Guten Morgen"].labels) == ([1, 0], [0, 0])
+    assert taught["du Trottel"].marks
+    assert taught["Guten Morgen"].marks == []
+    assert all(None not in example.labels for example in taught.values() if example.source == "projected")
+
+
+def test_the_result_holds_nothing_that_only_training_needs(trained):
+    assert (trained / "work/spans" / HINTS_FILE).exists()
+    assert not (trained / "model" / HINTS_FILE).exists()
 
 
 def test_the_result_runs_in_onnx_torch_and_stock_transformers_alike(trained):
@@ -72,14 +94,14 @@ def test_the_recipe_runs_on_two_processes(tmp_path, backbone, write_data, detect
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     launcher = f"-m torch.distributed.run --nproc-per-node 2 --master-addr 127.0.0.1 --master-port {port}".split()
-    options = [*tiny_options(backbone, tmp_path / "work", tmp_path / "model"), "--relations-teacher", str(backbone)]
+    options = [*tiny_options(backbone, tmp_path / "work", tmp_path / "model"), *teachers(backbone)]
     command = [sys.executable, *launcher, "-m", "muted", "train", "detector", *options, "--effort", "0.3"]
     environment = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
     run = subprocess.run(command, capture_output=True, text=True, env=environment, timeout=600, check=False)
     assert run.returncode == 0, run.stderr
     assert run.stdout.count("The model is in") == 1
     texts = [example.text for example in read_examples(tmp_path / "work/taught.jsonl")]
-    assert texts[: len(detector_files["gold"])] == [example.text for example in detector_files["gold"]]
+    assert texts == [example.text for example in draw_lessons(tmp_path / "work/data", 0.3, 0)[1]]
 
 
 def test_the_checker_and_its_baseline(tmp_path, backbone, write_data, written):
@@ -87,18 +109,23 @@ def test_the_checker_and_its_baseline(tmp_path, backbone, write_data, written):
         Example(example.text, "train", "en", [float(number % 3 == n) for n in range(3)], second="cats are lazy")
         for number, example in enumerate(written[:90])
     ]
-    posts = [example._replace(labels=(1 - example.labels[0], example.labels[0])) for example in written[:90]]
+    posts = [Example(pair.text, "hs-train", "en", (1 - pair.labels[0], pair.labels[0])) for pair in pairs]
     files = dict.fromkeys(["train", "hard-train", "dev", "hard-dev"], pairs) | {"hs-train": posts, "hs-dev": posts}
-    write_data(tmp_path / "work/examples", files | {"unlabelled": [pairs[0]._replace(labels=[None] * 3)]})
+    write_data(tmp_path / "work/examples", files)
     assert main(["train", "checker", *tiny_options(backbone, tmp_path / "work", tmp_path / "model")]) == 0
-    verdict = StereotypeChecker.from_pretrained(tmp_path / "model").check(
-        "my cat sleeps", "cats are lazy", language="en"
+    pair = "my cat sleeps", "cats are lazy"
+    fast, exact = (
+        StereotypeChecker.from_pretrained(tmp_path / "model", backend=name).check(*pair, language="en").probabilities
+        for name in ("onnx", "torch")
     )
-    assert sum(verdict.probabilities.values()) == pytest.approx(1, abs=1e-3)
+    stock = pipeline("text-classification", str(tmp_path / "model"), top_k=None, device="cpu")
+    labels = stock({"text": pair[0], "text_pair": pair[1]})
+    assert {label["label"]: label["score"] for label in labels} == pytest.approx(exact, abs=2e-3)
+    assert fast == pytest.approx(exact, abs=0.02)
 
-    recipe = CheckerRecipe(tmp_path / "work", str(backbone), (0, 2), str(backbone))
+    recipe = CheckerRecipe(tmp_path / "work", str(backbone), (0, 2), 48)
     assert set(Muted.from_pretrained(recipe.run_baseline()).analyze("hello", language="en").scores) == {
         "not_hate",
         "hate",
     }
-    assert "written" in json.loads((recipe.run_baseline() / "dev.json").read_bytes())
+    assert "hs-train" in json.loads((recipe.run_baseline() / "dev.json").read_bytes())

@@ -2,8 +2,10 @@
 
 `XX.tsv` holds `clean` or `offensive`, a tab, and a text in which `[...]` is a span and `{...}` the target of the spans
 nearest to it. The German file has no such marks, as German spans are to be learnt without labels. `XX-words.tsv` holds
-a kind (`insult`, `group`, `name` or `innocent`), a tab, and a word. `common-words.tsv` translates English words into
-one or more of each other language's, or into none (`-`).
+a kind (`insult` for what one calls a person, `rude` for the rest, `group`, `name` or `innocent`), a tab, and a word.
+`frames.tsv` holds a language, `hate` or `clean`, and a marked text in which `{}` stands for any group.
+`threats.tsv` holds a language, `offensive` or `clean`, and a marked threat or a harmless sentence that resembles one.
+`common-words.tsv` translates English words into one or more of each other language's, or into none (`-`).
 """
 
 import re
@@ -14,6 +16,15 @@ from muted.text.rewrite import Interval
 from muted.training.examples import Example
 
 _FOLDER = Path(__file__).parent
+_ROMANCE_ENDINGS = (("", "s"), ("o", "a"), ("o", "as"), ("(?<=[lnr])", "es"))
+_ENDINGS = {
+    "en": (("", "s"),),
+    "de": (("", "e"), ("", "en"), ("", "er"), ("", "es"), ("", "n"), ("", "s")),
+    "es": _ROMANCE_ENDINGS,
+    "fr": (("", "s"), ("", "e"), ("", "es")),
+    "pt": _ROMANCE_ENDINGS,
+}
+_RARE = 1.5e-6
 _MARKUP = re.compile(r"\[([^\]]+)\]|\{([^}]+)\}")
 
 
@@ -24,6 +35,35 @@ def _rows(name: str) -> list[list[str]]:
 @cache
 def written_words(language: str, kind: str) -> list[str]:
     return [word for its_kind, word in _rows(f"{language}-words.tsv") if its_kind == kind]
+
+
+@cache
+def rude_words(language: str) -> list[str]:
+    """The insults and other rude words with their regular forms, less those that are mostly harmless elsewhere."""
+    from wordfreq import get_frequency_dict
+
+    def frequency(word: str, code: str) -> float:
+        return get_frequency_dict(code).get(word.casefold(), 0)
+
+    def is_false_friend(word: str) -> bool:
+        usual = max(2 * frequency(word, language), _RARE)
+        return any(frequency(word, code) > usual and word not in _rude_forms(code) for code in _ENDINGS)
+
+    forms = (word for word, listed in _rude_forms(language).items() if listed or frequency(word, language))
+    return sorted(word for word in forms if not is_false_friend(word))
+
+
+@cache
+def _rude_forms(language: str) -> dict[str, bool]:
+    """Each possible form, and whether it is listed itself."""
+    listed = {word.lower() for kind in ("insult", "rude") for word in written_words(language, kind)}
+    endings = _ENDINGS.get(language, ())
+    forms = {re.sub(f"{old}$", new, word) for word in listed if len(word) > 3 for old, new in endings}
+    return {word: word in listed for word in (forms | listed).difference(written_words(language, "innocent"))}
+
+
+def written_frames(language: str, kind: str) -> list[str]:
+    return [frame for code, its_kind, frame in _rows("frames.tsv") if (code, its_kind) == (language, kind)]
 
 
 @cache
@@ -38,10 +78,14 @@ def reserved_sentences() -> list[str]:
 
 
 def written_examples(language: str) -> list[Example]:
-    return [_example(language, label == "offensive", marked) for label, marked in _rows(f"{language}.tsv")]
+    return [marked_example(language, label == "offensive", marked) for label, marked in _rows(f"{language}.tsv")]
 
 
-def _example(language: str, offensive: bool, marked: str) -> Example:
+def written_threats() -> list[Example]:
+    return [marked_example(language, label == "offensive", marked) for language, label, marked in _rows("threats.tsv")]
+
+
+def marked_example(language: str, offensive: bool, marked: str) -> Example:
     spans: list[Interval] = []
     targets: list[Interval] = []
     for count, match in enumerate(_MARKUP.finditer(marked)):
