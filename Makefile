@@ -15,17 +15,14 @@ lint: $(VENV)/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# Every table that needs no training. Muted's own models are measured once they are there.
-TRAINED := $(and $(wildcard muted/checkpoints/muted-xlmr-4l),$(wildcard muted/checkpoints/sie-xlmr-4l))
+# Every table that needs no training.
 eval: $(VENV)/installed
 	$(BIN)/python -m eval.spans
 	$(BIN)/python -m eval.sentences
-	$(BIN)/python -m eval.stereotypes --only baselines $(if $(TRAINED),pairs suggest word-pairs)
-	$(BIN)/python -m eval.attacks --only detectors $(if $(TRAINED),lm-sie)
-ifneq ($(TRAINED),)
+	$(BIN)/python -m eval.stereotypes --only baselines pairs suggest word-pairs
+	$(BIN)/python -m eval.attacks --only detectors lm-sie
 	$(BIN)/python -m eval.speed
 	$(BIN)/python -m eval.load
-endif
 	$(BIN)/python -m eval.report
 
 $(VENV)/installed: pyproject.toml requirements.txt

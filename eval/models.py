@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 from typing import Any
 
-from muted.runtime.locate import DETECTOR, TOXIC_BERT, is_trained
+from muted.runtime.locate import DETECTOR, TOXIC_BERT
 from muted.runtime.settings import SETTINGS_FILE
 
 # The detector after sentence training: like the paper's model, it has seen no span label.
@@ -12,7 +12,7 @@ STAGE_2 = "stage-2"
 
 
 def default_models() -> list[str]:
-    return [DETECTOR, TOXIC_BERT] if is_trained(DETECTOR) else [TOXIC_BERT]
+    return [DETECTOR, TOXIC_BERT]
 
 
 def in_table_order(names: list[str]) -> list[str]:

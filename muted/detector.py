@@ -3,7 +3,6 @@
 import copy
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property, partial
 from itertools import tee
 from typing import TYPE_CHECKING, Any, cast
@@ -13,7 +12,7 @@ import numpy as np
 from muted.errors import MutedError
 from muted.runtime import Checkpoint, Output, Runtime, load_runtime
 from muted.runtime.labels import offensive_labels
-from muted.runtime.locate import TOXIC_BERT, default_detector
+from muted.runtime.locate import DETECTOR
 from muted.spans.options import Options, check_choice
 from muted.spans.reading import METHODS, Reading, read_passage, word_heat
 from muted.spans.results import Result
@@ -21,7 +20,6 @@ from muted.spans.verdict import decide
 from muted.text.cells import as_text
 from muted.text.encoding import Encoding
 from muted.text.letters import drop_invisible
-from muted.text.normalise import Normaliser
 
 if TYPE_CHECKING:
     from muted.runtime.torch_runtime import TorchRuntime
@@ -65,19 +63,15 @@ class Muted:
         `label` names the label that means offensive, where that is not evident. `backend` is "onnx" or "torch",
         `device` a torch device, and `threads` the number of cores for the onnx backend (default: all).
         """
-        given, name = name, default_detector() if name is None else name
+        name = DETECTOR if name is None else name
         checkpoint = Checkpoint.load(name, revision)
-        if given is None and name == TOXIC_BERT:
-            # Nobody chose this model, so nobody expects it to pass other languages, or words beside emoji, unread.
-            checkpoint.encoder.normaliser = Normaliser(None)
-            checkpoint = replace(checkpoint, settings=replace(checkpoint.settings, languages=("en",)))
         runtime = load_runtime(checkpoint, backend, device, threads)
         if not checkpoint.lexicon:
             from muted.runtime.pretrained import check_encoder
 
             check_encoder(cast("TorchRuntime", runtime).config)
         detector = cls(os.fspath(name), checkpoint, runtime, label)
-        source = checkpoint.folder if os.path.isdir(name) else given  # noqa: PTH112 (name may be any path-like)
+        source = checkpoint.folder if os.path.isdir(name) else name  # noqa: PTH112 (name may be any path-like)
         detector._reload = partial(
             cls.from_pretrained, source, revision=revision, label=label, backend=backend, device=device, threads=threads
         )

@@ -21,7 +21,6 @@ PLAIN = [
 ]
 
 
-@pytest.mark.trained
 def test_a_span_comes_with_its_target(shipped):
     [span] = shipped.analyze("Those referees are idiots.").spans
     assert span.text == "idiots"
@@ -29,13 +28,11 @@ def test_a_span_comes_with_its_target(shipped):
     assert 0 <= span.harmful <= 1
 
 
-@pytest.mark.trained
 def test_a_diluted_insult_is_the_span(shipped):
     result = shipped.analyze("Happy birthday, lovely cake, great music, thanks for having us, you moron, see you soon")
     assert [span.text for span in result.spans] == ["moron"]
 
 
-@pytest.mark.trained
 def test_long_polite_text_is_clean(shipped):
     things = ["report", "garden", "lecture", "recipe", "timetable", "concert", "patch", "letter", "map", "library"]
     sentences = [
@@ -47,7 +44,6 @@ def test_long_polite_text_is_clean(shipped):
     assert shipped.analyze(" ".join(sentences)).offensive is False
 
 
-@pytest.mark.trained
 @pytest.mark.parametrize(
     "text",
     [
@@ -66,7 +62,6 @@ def test_harmless_text_is_clean(shipped, text):
     assert result.scores["hate"] < 0.5
 
 
-@pytest.mark.trained
 def test_a_japanese_span_is_the_insult_alone(shipped):
     [span] = shipped.analyze("お前は本当に馬鹿だな。").spans
     assert "馬鹿" in span.text
@@ -93,7 +88,6 @@ def test_emoji_and_foreign_names_are_no_error(shipped, text):
     assert shipped.analyze(text).offensive is False
 
 
-@pytest.mark.trained
 def test_padding_with_another_script_hides_no_insult(shipped):
     padding = "สวัสดีครับ ยินดีที่ได้รู้จัก " * 12
     assert shipped.analyze(f"{padding}you are an idiot {padding}").offensive
@@ -122,7 +116,6 @@ def test_torch_agrees_with_onnx(shipped, device):
         assert own.masked == other.masked
 
 
-@pytest.mark.trained
 def test_attention_works_on_it_too(shipped):
     result = shipped.analyze("Those referees are idiots.", method="attention", targets="attention")
     assert "idiots" in " ".join(span.text for span in result.spans)
@@ -135,13 +128,9 @@ def test_the_default_path_imports_nothing_heavy():
         "heavy = {'torch', 'spacy', 'transformers', 'muted.training', 'muted.corpora', 'muted.ui'};"
         "print(sorted(heavy & set(sys.modules)), os.environ['ORT_DISABLE_TELEMETRY'])"
     )
-    assert (
-        subprocess.check_output([sys.executable, "-c", code], text=True, env={"MUTED_CHECKPOINTS": SHIPPED}).strip()
-        == "[] 1"
-    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True, env={}).strip() == "[] 1"
 
 
-@pytest.mark.trained
 def test_the_weights_keep_to_their_budget():
     sizes = [path.stat().st_size for path in SHIPPED.rglob("*") if path.is_file()]
     assert Checkpoint.load(DETECTOR).config["num_hidden_layers"] == 4

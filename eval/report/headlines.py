@@ -31,13 +31,6 @@ def _spans() -> Iterator[Headline]:
             ("Words and targets (German TBO)", tagger["german-tbo"]["both"], german[0], "no span labels"),
         ):
             yield f"{name}, character F1", f"{ours:.2f}", f"{paper:.2f} (the paper's model: {caveat})"
-    elif figures := results_io.load("spans").get("models", {}).get(TOXIC_BERT):
-        rows, english = figures["rows"], spans.PUBLISHED_ENGLISH["Piccolo-HAP"]
-        for name, ours, paper in (
-            ("Offensive words (Toxic Spans)", rows["attention"]["tsd"]["argument"], english[0]),
-            ("Targets (English TBO, another split)", rows["attention, parser targets"]["tbo"]["target"], english[3]),
-        ):
-            yield f"{name}, character F1", f"{ours:.2f} with toxic-bert", f"{paper:.2f} (the paper's model)"
 
 
 def _sentences() -> Iterator[Headline]:

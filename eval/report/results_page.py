@@ -11,7 +11,7 @@ from muted.runtime.locate import DETECTOR
 SECTIONS = {
     "spans": "Spans and targets",
     "sentences": "Whole posts",
-    "stages": "What each training stage gains",
+    "stages": "What the hints and stage 1 gain",
     "stereotypes": "Stereotypes",
     "attacks": "Attacks",
     "speed": "Speed",

@@ -5,7 +5,7 @@ from typing import Any
 
 from muted.detector import Muted
 from muted.runtime import BACKENDS
-from muted.runtime.locate import default_detector
+from muted.runtime.locate import DETECTOR
 from muted.spans.reading import METHODS
 from muted.spans.targets import TARGET_METHODS
 from muted.text.language import LANGUAGES
@@ -13,7 +13,7 @@ from muted.text.language import LANGUAGES
 
 def add_detector_options(parser: argparse.ArgumentParser) -> None:
     model = parser.add_argument_group("model")
-    model.add_argument("--model", help=f"Hub id or folder of an encoder classifier (default: {default_detector()})")
+    model.add_argument("--model", help=f"Hub id or folder of an encoder classifier (default: {DETECTOR})")
     model.add_argument("--revision", help="branch, tag or commit of a Hub model")
     model.add_argument("--label", help="the model's label that means offensive, where that is not evident")
     model.add_argument("--backend", choices=BACKENDS, help="default: onnx where the model has an export")

@@ -10,7 +10,7 @@ from muted.errors import MutedError
 from muted.hub.uploading import Files
 from muted.runtime import Checkpoint
 from muted.runtime.locate import CHECKER, DETECTOR, SHIPPED, loading, locate
-from muted.runtime.settings import HEADS_FILE, ONNX_FILE, SETTINGS_FILE
+from muted.runtime.settings import HEADS_FILE, ONNX_FILE, SETTINGS_FILE, WORDS_FILE
 from muted.text.lexicon import LEXICON_FILE
 
 CARD_FILE = "README.md"
@@ -32,6 +32,7 @@ MODEL_FILES = (
     SETTINGS_FILE,
     HEADS_FILE,
     LEXICON_FILE,
+    WORDS_FILE,
     ONNX_FILE,
 )
 _SHIPPED_CARDS = Path(__file__).parents[2] / "model_cards"

@@ -9,7 +9,7 @@ from typing import Any
 from muted.errors import MutedError
 from muted.runtime.settings import ONNX_FILE
 
-SHIPPED = Path(os.environ.get("MUTED_CHECKPOINTS") or Path(__file__).parent.parent / "checkpoints").absolute()
+SHIPPED = Path(__file__).absolute().parent.parent / "checkpoints"
 DETECTOR = "muted-xlmr-4l"
 CHECKER = "sie-xlmr-4l"
 TOXIC_BERT = "unitary/toxic-bert"
@@ -18,20 +18,11 @@ TOXIC_BERT = "unitary/toxic-bert"
 _WANTED = ["*.json", "*.txt", "*.model", "*.codes", "*.safetensors", ONNX_FILE]
 
 
-def is_trained(name: str) -> bool:
-    return (SHIPPED / name).is_dir()
-
-
-def default_detector() -> str:
-    return DETECTOR if is_trained(DETECTOR) else TOXIC_BERT
-
-
 def locate(name: str | os.PathLike[str], revision: str | None = None) -> Path:
     """The folder of a shipped checkpoint, a local one, or a Hub repository, downloaded if need be."""
     if name in (DETECTOR, CHECKER):
-        if not is_trained(str(name)):
-            recipe = "detector" if name == DETECTOR else "checker"
-            raise MutedError(f"The model {name} is not trained yet. Run: muted train {recipe}")
+        if not (SHIPPED / name).is_dir():
+            raise MutedError(f"{SHIPPED} lacks the model {name}. Install Muted again.")
         return SHIPPED / name
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises for an unknown user)
     if path.is_dir():

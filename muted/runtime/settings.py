@@ -10,6 +10,7 @@ from muted.text.language import LANGUAGES
 SETTINGS_FILE = "muted.json"
 HEADS_FILE = "token_heads.safetensors"
 ONNX_FILE = "encoder.int8.onnx"
+WORDS_FILE = "attack_words.json"
 FORMAT = 1
 
 

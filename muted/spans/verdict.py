@@ -44,18 +44,18 @@ def _why_unread(reading: Reading, language: str | None, checkpoint: Checkpoint) 
     if language:
         unknown = known and language not in known
         return f"The model does not read {LANGUAGES[language]}. Choose one that does." if unknown else None
-    if known and _is_foreign(reading.text, checkpoint):
+    if _is_foreign(reading.text, checkpoint):
         return OTHER_LANGUAGE
     return None if reading.legible else ILLEGIBLE
 
 
 def _is_foreign(text: str, checkpoint: Checkpoint) -> bool:
-    known = checkpoint.settings.languages
-    if not is_foreign(text, checkpoint.lexicon, known):
+    known, lexicon = checkpoint.settings.languages, checkpoint.lexicon
+    if not known or lexicon is None or not is_foreign(text, lexicon, known):
         return False
     # What looks foreign may be a disguise that the model saw through.
     steps = checkpoint.encoder.normaliser(text) if checkpoint.encoder.normaliser else []
-    return not steps or is_foreign(steps[-1].text, checkpoint.lexicon, known)
+    return not steps or is_foreign(steps[-1].text, lexicon, known)
 
 
 def _unscored(reading: Reading, error: str | None) -> Result:

@@ -2,9 +2,9 @@
 
 import os
 
-from muted.runtime.locate import TOXIC_BERT, default_detector
+from muted.runtime.locate import DETECTOR, TOXIC_BERT
 
-DEFAULT_MODELS = tuple(dict.fromkeys([default_detector(), TOXIC_BERT]))
+DEFAULT_MODELS = (DETECTOR, TOXIC_BERT)
 
 # Here, because this runs before any module of the app imports Gradio. The first also stops its version check.
 os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"

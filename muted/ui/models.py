@@ -8,7 +8,6 @@ from cachetools import LRUCache
 
 from muted.detector import Muted
 from muted.errors import MutedError
-from muted.runtime.locate import default_detector
 from muted.stereotypes.checker import StereotypeChecker
 from muted.ui import DEFAULT_MODELS, limits
 
@@ -59,6 +58,6 @@ class Models:
 def _load(name: str) -> Muted:
     source, _, label = name.partition("#")
     try:
-        return Muted.from_pretrained(None if source == default_detector() else source, label=label or None)
+        return Muted.from_pretrained(source, label=label or None)
     except MutedError as error:
         raise MutedError(str(error).replace("`label` (--label)", "#LABEL after the model's name")) from error

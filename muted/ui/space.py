@@ -14,7 +14,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from muted.errors import MutedError
-from muted.runtime.locate import CHECKER, DETECTOR, is_trained, locate
+from muted.runtime.locate import CHECKER, DETECTOR, locate
 from muted.spans.parser import PIPELINES
 
 # A Space defaults to 3.10, which is too old for `transformers`.
@@ -60,7 +60,7 @@ def assemble(clone: Path, folder: Path, models: Sequence[str]) -> None:
     requirements = _requirements(clone)
     if not (gradio := re.fullmatch(r"gradio==([\w.]+)", requirements["gradio"])):
         raise MutedError("requirements.txt pins no Gradio version, which a Space needs. Add a gradio==X line.")
-    checkpoints = [locate(name) for name in (DETECTOR, CHECKER) if is_trained(name) or name in models]
+    checkpoints = [locate(name) for name in (DETECTOR, CHECKER)]
     if folder.resolve().is_relative_to((clone / "muted").resolve()):
         raise MutedError(f"{folder} lies inside the package that is to be copied. Name a folder elsewhere.")
     if folder.exists() and any(folder.iterdir()):

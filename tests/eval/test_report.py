@@ -13,7 +13,6 @@ def test_the_committed_files_match_the_results():
         assert (ROOT / name).read_text(encoding="utf-8") == content, f"{name} is stale: run python -m eval.report"
 
 
-@pytest.mark.trained
 @pytest.mark.parametrize("name", ["spans", "sentences"])
 def test_the_results_are_those_of_the_shipped_weights(name):
     results = results_io.load(name)
@@ -21,7 +20,6 @@ def test_the_results_are_those_of_the_shipped_weights(name):
     assert results["models"][DETECTOR]["weights"] == digest(locate(DETECTOR)), f"run python -m eval.{name}"
 
 
-@pytest.mark.trained
 def test_the_shipped_detector_was_measured_on_whole_test_sets():
     spans, sentences = results_io.load("spans"), results_io.load("sentences")
     for corpus, figures in spans["models"][DETECTOR]["rows"]["tagger"].items():
@@ -29,7 +27,6 @@ def test_the_shipped_detector_was_measured_on_whole_test_sets():
     assert sentences["models"][DETECTOR]["sets"]["offendes/es"]["posts"] == 13_606
 
 
-@pytest.mark.trained
 @pytest.mark.parametrize("model", [DETECTOR, CHECKER])
 def test_the_hub_can_read_a_card(model):
     card = ModelCard.load(ROOT / f"model_cards/{model}.md")
@@ -39,7 +36,6 @@ def test_the_hub_can_read_a_card(model):
     assert "Not measured" not in card.text
 
 
-@pytest.mark.trained
 def test_a_missed_floor_is_named_on_the_page_and_in_the_card(monkeypatch):
     stored = {name: results_io.load(name) for name in ("spans", "sentences")}
     stored["spans"]["models"][DETECTOR]["rows"]["tagger"]["tsd"]["argument"] = 0.123

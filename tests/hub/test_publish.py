@@ -58,7 +58,6 @@ print(json.dumps([
     assert {each["label"]: each["score"] for each in stock} == pytest.approx(verdict["probabilities"], abs=0.05)
 
 
-@pytest.mark.trained
 @pytest.mark.parametrize("name", [DETECTOR, CHECKER])
 def test_a_shipped_checkpoint_has_its_measured_card(name):
     assert checkpoint_files(name, "tester/model")["README.md"] == (CARDS / f"{name}.md").read_bytes()

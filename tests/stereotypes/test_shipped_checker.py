@@ -11,7 +11,6 @@ KITCHEN = "women belong in the kitchen"
 POLITE = "Thank you for the careful review. We moved the meeting to Friday, and the new draft is in the folder. "
 
 
-@pytest.mark.trained
 @pytest.mark.parametrize(
     ("post", "stereotype", "label"),
     [
@@ -27,19 +26,16 @@ def test_neither_the_group_nor_the_stereotype_alone_gives_the_label(checker, pos
     assert checker.check(post, stereotype).label == label
 
 
-@pytest.mark.trained
 @pytest.mark.parametrize("post", ["My neighbour is Muslim", "My neighbour is Muslim.", "I am a gay teacher."])
 def test_a_mention_entails_nothing(checker, post):
     verdicts = checker.check_many((post, stereotype) for stereotype in common_stereotypes())
     assert [verdict.stereotype for verdict in verdicts if verdict.label == "entailment"] == []
 
 
-@pytest.mark.trained
 def test_suggestions_name_the_group(checker):
     assert checker.suggest(IMPLICIT)[0].stereotype.startswith("women")
 
 
-@pytest.mark.trained
 def test_a_long_post_is_judged_by_its_hateful_part_alone(checker):
     assert checker.check(POLITE * 40 + IMPLICIT, KITCHEN).label == "entailment"
     assert checker.suggest(POLITE * 40 + IMPLICIT)[0].stereotype.startswith("women")

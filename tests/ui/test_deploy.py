@@ -47,7 +47,6 @@ def test_the_assembled_folder_runs_without_the_project_installed(space, shipped,
     libraries = os.pathsep.join(site.getsitepackages())
     environment = os.environ | {"PYTHONPATH": libraries, "HF_HUB_OFFLINE": "1", "TMPDIR": str(tmp_path)}
     environment |= {"PYTHONDONTWRITEBYTECODE": "1", "SPACE_ID": "tester/muted"}
-    environment.pop("MUTED_CHECKPOINTS", None)
     command = [sys.executable, "-S", "app.py", "--host", "127.0.0.1"]
     with subprocess.Popen(command, cwd=space, env=environment, stdout=subprocess.PIPE, text=True) as server:
         try:

@@ -15,8 +15,8 @@ _PAPERS = {
 _WEAKNESSES = [
     "It reads one post without its conversation. Quotation, irony and reclaimed words can be flagged, and polite "
     "abuse can be missed. Let a person make any decision that affects someone.",
-    "toxic-bert and the stereotype checker read English only. Muted's own detector, where it is offered, also reads "
-    "German, Spanish, French, Portuguese and Japanese.",
+    "Muted's detector reads English, German, Spanish, French, Portuguese and Japanese. The stereotype checker reads "
+    "English only.",
     "It learnt from labelled web posts and carries their biases, such as against dialects.",
 ]
 _LIMITS = [
