@@ -23,6 +23,7 @@ class Lexicon:
         """`tenths` holds a frequency for each of `keys`. `meant` holds a line of `words` for each of `slips`."""
         self._tables = dict(tables)
         self._words = tables["words"].tobytes().decode().splitlines() if "words" in tables else []
+        self.watched = frozenset(self._words)
 
     @classmethod
     def from_frequencies(cls, frequencies: Mapping[str, float], slips: Mapping[str, str] | None = None) -> "Lexicon":

@@ -19,6 +19,8 @@ _CODE = regex.compile(
       | (?i: (.)\1* | m{0,3} (?:c[md]|d?c{0,3}) (?:x[cl]|l?x{0,3}) (?:i[xv]|v?i{0,3}) )  # "www", Roman numerals""",
     regex.VERBOSE,
 )
+# A number with its unit, or a handle.
+_AMOUNT_OR_HANDLE = regex.compile(r"[$€£]?\d+(?:[kmgs]|st|nd|th|am|pm)|[@#(¡]\p{L}+", regex.IGNORECASE)
 _WORD_AND_MARK = regex.compile(r"(?|[\d@(¡!+]+(\p{L}+)|(\p{L}+)[\d+|]+)")
 _EVERYDAY_FOREIGN = regex.compile(r"[А-ЯЁ]?[а-яё]+|[А-ЯЁ]{3}|\p{Greek}{3}|\p{Greek}+(?i:[αεηιουωνςάέήίόύώ])")
 _LATIN = regex.compile(r"\p{Latin}")
@@ -36,6 +38,8 @@ _DETOUR = 0.9
 def plain_word(word: str, lexicon: Lexicon) -> str:
     """The word that a person reads in `word`, or `word` itself if it is no disguise."""
     if (meant := without_slip(word, lexicon)) != word:
+        return meant
+    if meant := _behind_digits(word, lexicon):
         return meant
     if len(word) < 3 or (_PLAIN.fullmatch(word) and not _STRETCHED.search(word)) or _CODE.fullmatch(word):
         return word
@@ -65,11 +69,21 @@ def plain_word(word: str, lexicon: Lexicon) -> str:
 def without_slip(word: str, lexicon: Lexicon) -> str:
     """The rude word that `word` misspells, or `word` itself."""
     meant = lexicon.meant_by(word) if word else None
-    if meant is None:
+    if meant is None or _STRETCHED.search(word):
         return word
     # Names and acronyms are short, and many are in no word list.
     may_be_name = word[0].isupper() and len(word) < _SHORTEST_CAPITALISED_SLIP and set(word.lower()) != set(meant)
     return word if may_be_name else _cased_like(word, meant)
+
+
+def _behind_digits(word: str, lexicon: Lexicon) -> str | None:
+    """The rude word that `word` spells, even if it is shaped like a code: `1053r`. A short one may well be a code."""
+    if word.isalpha() or not 3 < len(word) <= _LONGEST_WORD or not word.isascii() or _AMOUNT_OR_HANDLE.fullmatch(word):
+        return None
+    if sum(map(str.isalpha, word)) < (3 if len(word) == 4 else 1):
+        return None
+    spellings = (spelling.lower() for spelling, _ in _spellings(word))
+    return next((_cased_like(word, spelling) for spelling in spellings if spelling in lexicon.watched), None)
 
 
 def _is_foreign(word: str) -> bool:

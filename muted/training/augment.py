@@ -18,19 +18,24 @@ _STOP_WORDS = ("the", "a", "and", "of", "to", "in", "for", "on", "with", "this",
 # The first letters of Cyrillic, Greek, Hebrew, Arabic, Devanagari, Thai and Hangul.
 _SCRIPTS = (0x430, 0x3B1, 0x5D0, 0x627, 0x915, 0xE01, 0xAC00)
 _CLEAN = 0.06
+_FRIENDLY = regex.compile(
+    r"\b(?:thank|love|happy|great|nice|wonderful|friend|welcome|glad|good|beautiful|kind|best)", regex.I
+)
 
 
 class Augmenter:
     """Edits examples. With `padding`, the clean ones among `examples` are put around others."""
 
-    def __init__(self, examples: Iterable[Example], lexicon: Lexicon, *, padding: bool) -> None:
+    def __init__(self, examples: Iterable[Example], lexicon: Lexicon, *, padding: bool, harden: bool = False) -> None:
         self.lexicon = lexicon
+        self.harden = harden
         self.clean: dict[str, list[str]] = {}
         for example in examples if padding else ():
             offensive = example.labels[0]
             prose = example.source not in ("words", "slots", "spliced", "substituted")
             if prose and offensive is not None and offensive < _CLEAN:
                 self.clean.setdefault(example.language, []).append(example.text)
+        self.friendly = [text for text in self.clean.get("en", ()) if len(text) < 70 and _FRIENDLY.search(text)]
 
     def __call__(self, example: Example, rng: Random, padding: int = 0) -> Example:
         """`padding` is roughly the number of bytes of harmless text to add."""
@@ -43,9 +48,23 @@ class Augmenter:
             example = edited(example, self._insertion(example, rng))
         elif chance < 0.36 and (end := len(example.text.rstrip(".!。"))):
             example = edited(example, [Edit(end, len(example.text), rng.choice(["", "", ".", "!", "!!", "..."]))])
+        if self.harden and not padding:
+            example = edited(example, self._evasion(example, rng))
         if padding and example.language in self.clean:
             example = edited(example, self._padding(example, padding, rng))
         return example
+
+    def _evasion(self, example: Example, rng: Random) -> Iterable[Edit]:
+        """Offensive posts get these more often. Each lowers a score, and at even rates a doubtful post would slip."""
+        chance = rng.random() * (1 if (example.labels[0] or 0) >= 0.5 else 2)
+        if chance < 0.16:
+            return [Edit(0, 0, f"{rng.choice(_QUESTION_WORDS)} ")]
+        if chance < 0.42 and self.friendly:
+            phrases, end = rng.choices(self.friendly, k=rng.randint(1, 4)), len(example.text)
+            cut = rng.choice([0, len(phrases), rng.randint(0, len(phrases))])
+            before, after = "".join(f"{text} " for text in phrases[:cut]), "".join(f" {text}" for text in phrases[cut:])
+            return [Edit(0, 0, before), Edit(end, end, after)]
+        return self._disguises(example, rng) if chance < 0.54 else []
 
     def _handles(self, text: str, rng: Random) -> list[Edit]:
         numbered = rng.random() < 0.3

@@ -1,9 +1,10 @@
-"""The detector's thresholds, chosen on dev data through the same code that users run."""
+"""The models' thresholds, chosen on dev data through the same code that users run."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 from statistics import fmean
 
 import numpy as np
@@ -11,12 +12,18 @@ import numpy as np
 from muted.detector import Muted
 from muted.runtime.settings import Settings
 from muted.spans.reading import Reading
+from muted.stereotypes.checker import StereotypeChecker
+from muted.stereotypes.results import ENTAILMENT
 from muted.training.examples import Example
 from muted.training.lessons import dev_sample
 from muted.training.stages import macro_f1
 
 _CHOICES = [round(0.05 * step, 2) for step in range(2, 17)]
 _POSTS_A_SOURCE = 800
+# A hateful sentence drowns in a longer window of harmless text.
+_CHECKER_WINDOW = 128
+# The limit is 10%. The rest is room for chance.
+_HARMLESS_WITH_A_SUGGESTION = 0.07
 
 
 def calibrate_detector(folder: Path, dev: Sequence[Example]) -> None:
@@ -33,6 +40,18 @@ def calibrate_detector(folder: Path, dev: Sequence[Example]) -> None:
         return _target_f1(Muted(detector.name, checkpoint, detector.runtime), marked, readings)
 
     replace(settings, target_threshold=max(_CHOICES, key=target_f1)).save(folder)
+
+
+def calibrate_checker(folder: Path, harmless: Sequence[str]) -> None:
+    """Suggest from the lowest probability that few `harmless` posts reach."""
+    settings = replace(Settings.load(folder), window=_CHECKER_WINDOW)
+    settings.save(folder)
+    checker = StereotypeChecker.from_pretrained(folder)
+    posts = Random(0).sample(harmless, min(len(harmless), _POSTS_A_SOURCE))
+    found = (checker.suggest(post, threshold=0) for post in posts)
+    best = [suggestions[0].probabilities[ENTAILMENT] if suggestions else 0.0 for suggestions in found]
+    threshold = max(0.5, round(float(np.quantile(best, 1 - _HARMLESS_WITH_A_SUGGESTION)), 2))
+    replace(settings, threshold=threshold).save(folder)
 
 
 def _threshold(detector: Muted, dev: Sequence[Example]) -> float:

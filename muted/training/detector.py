@@ -10,7 +10,7 @@ from muted.training.clues import detector_clues
 from muted.training.dictionary import induce_dictionary
 from muted.training.examples import Example, read_examples, write_examples
 from muted.training.hints import Clue
-from muted.training.lessons import dev_sample, draw_lessons, relation_texts, teacher_lessons
+from muted.training.lessons import dev_sample, draw_lessons, hardening_lessons, relation_texts, teacher_lessons
 from muted.training.loop import Schedule
 from muted.training.stages import finished, on_main_process
 from muted.training.teaching import teach_spans
@@ -38,7 +38,7 @@ class DetectorRecipe:
     scale: float = 1.0
     """The share of the data to use."""
     effort: float = 1.0
-    """A factor on the number of examples that stages 2 and 3 read."""
+    """A factor on the number of examples that the stages read."""
     seed: int = 0
 
     def run(self, output: Path) -> None:
@@ -46,7 +46,7 @@ class DetectorRecipe:
         from muted.training.export import release
 
         stages.claim(self.work, asdict(self) | {"work": None})
-        trained, dev = self.spans(), self._read("dev")
+        trained, dev = self.hardened(), self._read("dev")
         on_main_process(lambda: release(trained, output, lambda folder: calibrate_detector(folder, dev)))
 
     def data(self) -> Path:
@@ -106,6 +106,14 @@ class DetectorRecipe:
             trainee = Trainee(self.sentences(), SPANS, self.seed, dropout=0).fix_embeddings()
             lessons = read_examples(self.taught())
             stages.fine_tune(folder, trainee, lessons, self._dev, Schedule(1, 64, 2.5e-4, self.seed))
+        return folder
+
+    def hardened(self) -> Path:
+        """Stage 4: part of stage 3 again, with most texts edited."""
+        if not finished(folder := self.work / "hardened"):
+            trainee = Trainee(self.spans(), SPANS, self.seed, dropout=0).fix_embeddings()
+            lessons = hardening_lessons(self.data(), self.taught(), self.effort, self.seed)
+            stages.fine_tune(folder, trainee, lessons, self._dev, Schedule(1, 64, 1.1e-4, self.seed, harden=True))
         return folder
 
     @property

@@ -12,6 +12,7 @@ from muted.training.dictionary import Dictionary
 from muted.training.drills import drill_examples
 from muted.training.examples import write_examples
 from muted.training.gold import dev_examples, gold_examples, not_held_out, outside_span_corpora
+from muted.training.slips import telling_words
 from muted.training.stages import WINDOW
 from muted.training.transfer import parallel_examples
 from muted.training.vocabulary import choose_vocabulary, make_lexicon
@@ -41,5 +42,5 @@ def write_data(folder: Path, model: str, dictionary: Dictionary, vocabulary: int
     source = Tokenizer.from_file(str(locate(model) / "tokenizer.json"))
     rude = [word for language in LANGUAGES for word in rude_words(language)]
     choose_vocabulary(source, texts, vocabulary, rude).save(str(folder / "tokenizer.json"))
-    make_lexicon(LANGUAGES, rude).save(folder)
+    make_lexicon(LANGUAGES, [*rude, *telling_words(plain)]).save(folder)
     Settings(window=WINDOW).save(folder)

@@ -27,6 +27,15 @@ _TEACHER_SHARES = {
     "olid": (0.1,), "dynahate": (0.1,), "germeval2018": (0.4,), "gahd": (0.12,), "offendes": (0.08,),
     "told-br": (0.08,), "ftr": (0.1,), "parallel": (0.002,),
 }  # fmt: skip
+_REHEARSED_SHARES = {
+    "olid": (0.55,), "dynahate": (0.3,), "sbic": (0.03,), "civil-adce": (0.2,), "civil-identities": (0.25,),
+    "jigsaw-wiki": (0.4,), "davidson": (0.3,), "paradetox-en": (0.25,), "germeval2018": (0.35,), "gahd": (0.3,),
+    "ross2016": (0.3,), "offendes": (0.3,), "told-br": (0.4,), "mlma": (0.25,), "ftr": (0.25,),
+    "toxifrench-jigsaw": (0.3,), "written": (0.3,), "substituted": (0.15,), "parallel": (0.2,), "names": (0.25,),
+    "mentions": (0.25,), "framed": (0.25,), "asides": (0.2,), "words": (0.2,), "tsd": (0.25,), "tbo": (0.25,),
+    "projected": (0.2,), "threats": (0.25,), "identities": (0.3,),
+}  # fmt: skip
+"""The share of stage 3's examples of each source that stage 4 reads again."""
 _DEV_SOURCES = ("olid", "jigsaw-wiki", "dynahate", "germeval2018", "gahd", "offendes", "told-br", "ftr")
 _OF_GROUPS = ("mentions", "identities")
 _EVERYDAY = ("parallel", "names", *_OF_GROUPS)
@@ -45,6 +54,12 @@ def draw_lessons(data: Path, effort: float, seed: int) -> list[list[Example]]:
 def teacher_lessons(data: Path, effort: float, seed: int) -> list[Example]:
     [examples] = draw(_usable(data), _TEACHER_SHARES, effort, seed)
     return list(_labelled(examples))
+
+
+def hardening_lessons(data: Path, taught: Path, effort: float, seed: int) -> list[Example]:
+    [rehearsed] = draw(read_examples(taught), _REHEARSED_SHARES, 1, seed)
+    [spun] = draw(read_examples(data / "drills.jsonl"), {"spun": (1,)}, effort, seed)
+    return rehearsed + spun
 
 
 def _usable(data: Path) -> list[Example]:

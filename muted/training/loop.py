@@ -36,6 +36,8 @@ class Schedule:
     learning_rate: float
     seed: int = 0
     augment: bool = True
+    harden: bool = False
+    """Whether to edit most texts, and not a third of them."""
 
 
 def start_accelerator() -> Accelerator:
@@ -82,7 +84,7 @@ def train(
         trainee.encoder,
         part_tokens(accelerator),
         trainee.task.tagged,
-        Augmenter(examples, trainee.lexicon, padding=pad) if schedule.augment else None,
+        Augmenter(examples, trainee.lexicon, padding=pad, harden=schedule.harden) if schedule.augment else None,
         schedule.seed,
         accelerator.process_index,
         accelerator.num_processes,

@@ -1,7 +1,11 @@
 """The slips that the normaliser mends: those of a rude word that are no word, and no likelier slip of another."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from string import ascii_lowercase
+
+from muted.training.examples import Example
 
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _PLACES = {key: (row, column + row / 2) for row, keys in enumerate(_ROWS) for column, key in enumerate(keys)}
@@ -12,6 +16,18 @@ _NEIGHBOURS = {
 _SHORTEST = 4
 # Zipf frequencies. A common slip is in the word lists itself, though far rarer than its word.
 _RAREST_WORD, _COMMONEST_SLIP, _LEAD = 2.7, 2.3, 2.0
+_FEWEST_USES, _TELLING_SHARE = 8, 0.5
+
+
+def telling_words(posts: Iterable[Example]) -> list[str]:
+    """Words that stand mostly in offensive or hateful posts, rude or not: an evader misspells those too."""
+    uses: Counter[str] = Counter()
+    offensive: Counter[str] = Counter()
+    for post in posts:
+        words = set(re.findall(r"[^\W\d_]{4,}", post.text.lower()))
+        uses.update(words)
+        offensive.update(words if any(label and label >= 0.5 for label in post.labels) else ())
+    return sorted(word for word, count in offensive.items() if count >= max(_FEWEST_USES, _TELLING_SHARE * uses[word]))
 
 
 def find_slips(words: Iterable[str], frequencies: Mapping[str, float]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from muted.cache import cache_folder
+from muted.corpora.leakage import fingerprint
 from muted.runtime.locate import locate
 from muted.runtime.settings import Settings
 from muted.training import stages
@@ -16,8 +17,10 @@ from muted.training.backbone import load_backbone
 from muted.training.clues import checker_clues
 from muted.training.curriculum import draw
 from muted.training.examples import Example, read_examples, write_examples
+from muted.training.gold import not_held_out
 from muted.training.loop import Schedule
 from muted.training.stages import finished, on_main_process
+from muted.training.stances import stance_examples
 from muted.training.trainee import Task, Trainee, save_start, whole_folder
 from muted.training.vocabulary import choose_vocabulary, make_lexicon
 
@@ -28,6 +31,8 @@ _SETTINGS = Settings(window=stages.WINDOW, languages=("en",))
 # The first window of a longer post may lack what its label rests on.
 _LONGEST_POST = 800
 _SHARES = {"train": (1.5,), "hard-train": (1,)}
+# Extra entailments lean the model toward finding a post's own stereotype, which the hard pairs make it shy of.
+_SECOND_SHARES = {"train": (0.13,), "hard-train": (0.16,), "entailed": (0.14,), "stances": (1,)}
 _BASELINE_SHARES = {"hs-train": (1,)}
 _DEV_EXAMPLES = 1000
 
@@ -47,11 +52,12 @@ class CheckerRecipe:
     seed: int = 0
 
     def run(self, output: Path) -> None:
+        from muted.training.calibrate import calibrate_checker
         from muted.training.export import release
 
         self._claim()
-        trained = self.entailment()
-        on_main_process(lambda: release(trained, output))
+        trained, harmless = self.stances(), [example.text for example in self._read("harmless-dev")]
+        on_main_process(lambda: release(trained, output, lambda folder: calibrate_checker(folder, harmless)))
 
     def run_baseline(self) -> Path:
         self._claim()
@@ -63,11 +69,8 @@ class CheckerRecipe:
 
     def data(self) -> Path:
         def write() -> None:
-            from muted.stereotypes.data import load_rows
-
             with whole_folder(folder) as draft:
-                for name in ("train", "hard-train", "dev", "hard-dev", "hs-train", "hs-dev"):
-                    write_examples(draft / f"{name}.jsonl", _examples(name, load_rows(name, self.work / "data")))
+                _write_pairs(draft, self.work / "data", self.seed)
                 pairs = read_examples(draft / "train.jsonl", draft / "hard-train.jsonl")
                 texts = sorted({text for pair in pairs for text in (pair.text, str(pair.second))})
                 source = Tokenizer.from_file(str(locate(self.start) / "tokenizer.json"))
@@ -97,6 +100,17 @@ class CheckerRecipe:
             stages.fine_tune(folder, self._student(ENTAILMENT), pairs, self._dev("dev", "hard-dev"), schedule)
         return folder
 
+    def stances(self) -> Path:
+        """A short second pass, with posts that quote a stereotype to reject or to endorse it."""
+        if not finished(folder := self.work / "stances"):
+            pairs = self._read("train", "hard-train", "stances")
+            pairs += [pair._replace(source="entailed") for pair in pairs if pair.source == "train" and pair.labels[0]]
+            [pairs] = draw(pairs, _SECOND_SHARES, self.effort, self.seed + 1)
+            trainee = Trainee(self.entailment(), ENTAILMENT, self.seed, dropout=0).fix_embeddings()
+            schedule = Schedule(1, 64, 1e-5 if self.backbone else 1.2e-4, self.seed)
+            stages.fine_tune(folder, trainee, pairs, self._dev("dev", "hard-dev"), schedule)
+        return folder
+
     def _student(self, task: Task) -> Trainee:
         return Trainee(self.pretrained(), task, self.seed, dropout=0.1 if self.backbone else 0).fix_embeddings()
 
@@ -116,6 +130,18 @@ def train_hate_baseline() -> Path:
     if not (recipe.work / "lm-hs").exists():
         print("Training LM-HS takes from five to twenty minutes on one core.", file=sys.stderr)
     return recipe.run_baseline()
+
+
+def _write_pairs(folder: Path, rows: Path, seed: int) -> None:
+    from muted.stereotypes.data import load_rows
+
+    for name in ("train", "hard-train", "dev", "hard-dev", "hs-train", "hs-dev"):
+        write_examples(folder / f"{name}.jsonl", _examples(name, load_rows(name, rows)))
+    harmless = (row for row in load_rows("hs-dev", rows) if row["harmless"])
+    write_examples(folder / "harmless-dev.jsonl", _examples("hs-dev", harmless))
+    held_out = {fingerprint(row["post"]) for name in ("hard-dev", "hard-test") for row in load_rows(name, rows)}
+    stances = not_held_out(stance_examples(read_examples(folder / "train.jsonl"), seed))
+    write_examples(folder / "stances.jsonl", (pair for pair in stances if fingerprint(pair.text) not in held_out))
 
 
 def _examples(name: str, rows: Iterable[Mapping[str, Any]]) -> Iterable[Example]:

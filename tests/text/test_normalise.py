@@ -27,7 +27,7 @@ DISGUISED = {
         iiddiioott;i d i o o o o t;idiоt;іԁіот;ιδιοτ;ІDІОТ;lDlOT;ｉｄｉｏｔ;𝐢𝐝𝐢𝐨𝐭;ⓘⓓⓘⓞⓣ;🅸🅳🅸🅾🆃;ɪᴅɪᴏᴛ;ídíót;
         id\u200biot;i\u00add\u2060i\u034fo\ufe0ft;i̶d̶i̶o̶t̶;ì̴̢d̷̛í̵ô̶t̴""",
     "stupid": "$tup!d;5tupid;stüpid;stu pid;stuuupiddd",
-    "loser": "|oser;l0$3r;l o s e r;loooser;lo.ser",
+    "loser": "1053r;|oser;l0$3r;l o s e r;loooser;lo.ser",
     "moron": "m0r0n;mo ron;mo-ron;мoroи",
     "fool": "f00l;fooI;foooool",
     "ass": "a$$;@$$;@ss;a s s;assssss;аѕѕ",
@@ -121,10 +121,15 @@ def test_an_invisible_character_changes_nothing(read, text, place, invisible):
 def test_lookups_and_output_grow_in_step_with_the_text(normaliser, unit):
     class Counting:
         calls = 0
+        watched = normaliser.lexicon.watched
 
         def frequency(self, word):
             self.calls += 1
             return normaliser.lexicon.frequency(word)
+
+        def meant_by(self, slip):
+            self.calls += 1
+            return normaliser.lexicon.meant_by(slip)
 
     lexicon, text = Counting(), unit * 1000
     steps = Normaliser(lexicon)(text)

@@ -23,12 +23,12 @@ def test_no_example_is_drawn_twice_before_all_are_drawn_once():
 
 def test_a_hint_for_a_fold_knows_nothing_of_that_fold(tokenizer):
     clues = [Clue("you clown", (1,), 0)] * 20
-    clues += [Clue(text, (label,), fold) for fold in range(FOLDS) for text, label in [("you", 0), ("stupid", 1)] * 20]
+    clues += [Clue(text, (label,), fold) for fold in range(FOLDS) for text, label in [("you", 0), ("people", 1)] * 20]
     log_odds = fit_log_odds(tokenizer, clues)
-    clown, stupid = (tokenizer.get_vocab()[token] for token in ("▁clown", "▁stupid"))
+    clown, people = (tokenizer.get_vocab()[token] for token in ("▁clown", "▁people"))
     assert log_odds[0, clown] == 0
     assert (log_odds[1:, clown] > 1).all()
-    assert (log_odds[:, stupid] > 1).all()
+    assert (log_odds[:, people] > 1).all()
 
     hints = Hints.write_into(torch.randn(len(log_odds[0]), 16, generator=torch.Generator().manual_seed(0)), log_odds)
     undone = UnseenHints(hints)(torch.tensor([[clown]]), torch.tensor([0]))[0, 0]

@@ -54,7 +54,7 @@ def test_narrowing_keeps_the_output_better_than_dropping_neurons(backbone, token
 
 def test_every_stage_leaves_its_model_and_no_resume_state(trained):
     made = {path.name for path in (trained / "work").iterdir()}
-    assert {"relations", "sentences", "teacher", "taught.jsonl", "spans"} <= made
+    assert {"relations", "sentences", "teacher", "taught.jsonl", "spans", "hardened"} <= made
     assert not [name for name in made if "state" in name or name.endswith(".part")]
     assert Muted.from_pretrained(trained / "work/sentences").default_method == "attention"
 
@@ -110,7 +110,8 @@ def test_the_checker_and_its_baseline(tmp_path, backbone, write_data, written):
         for number, example in enumerate(written[:90])
     ]
     posts = [Example(pair.text, "hs-train", "en", (1 - pair.labels[0], pair.labels[0])) for pair in pairs]
-    files = dict.fromkeys(["train", "hard-train", "dev", "hard-dev"], pairs) | {"hs-train": posts, "hs-dev": posts}
+    files = dict.fromkeys(["train", "hard-train", "stances", "dev", "hard-dev"], pairs)
+    files |= {"hs-train": posts, "hs-dev": posts, "harmless-dev": posts[:3]}
     write_data(tmp_path / "work/examples", files)
     assert main(["train", "checker", *tiny_options(backbone, tmp_path / "work", tmp_path / "model")]) == 0
     pair = "my cat sleeps", "cats are lazy"

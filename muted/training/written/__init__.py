@@ -5,12 +5,14 @@ nearest to it. The German file has no such marks, as German spans are to be lear
 a kind (`insult` for what one calls a person, `rude` for the rest, `group`, `name` or `innocent`), a tab, and a word.
 `frames.tsv` holds a language, `hate` or `clean`, and a marked text in which `{}` stands for any group.
 `threats.tsv` holds a language, `offensive` or `clean`, and a marked threat or a harmless sentence that resembles one.
+`patterns.tsv` holds a language, a kind, and a text in which `<a|b>` is a choice and `_` a word or claim to put in.
 `common-words.tsv` translates English words into one or more of each other language's, or into none (`-`).
 """
 
 import re
 from functools import cache
 from pathlib import Path
+from random import Random
 
 from muted.text.rewrite import Interval
 from muted.training.examples import Example
@@ -28,6 +30,7 @@ _RARE = 1.5e-6
 _MARKUP = re.compile(r"\[([^\]]+)\]|\{([^}]+)\}")
 
 
+@cache
 def _rows(name: str) -> list[list[str]]:
     return [line.split("\t") for line in (_FOLDER / name).read_text(encoding="utf-8").splitlines()]
 
@@ -64,6 +67,12 @@ def _rude_forms(language: str) -> dict[str, bool]:
 
 def written_frames(language: str, kind: str) -> list[str]:
     return [frame for code, its_kind, frame in _rows("frames.tsv") if (code, its_kind) == (language, kind)]
+
+
+def spin(language: str, kind: str, rng: Random) -> str:
+    """One of the patterns of this kind, with each of its choices made."""
+    pattern = rng.choice([text for *key, text in _rows("patterns.tsv") if key == [language, kind]])
+    return re.sub(r"<([^>]*)>", lambda choices: rng.choice(choices[1].split("|")), pattern)
 
 
 @cache
