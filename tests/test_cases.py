@@ -51,7 +51,7 @@ def test_offsets_are_into_the_callers_string(detector, before):
 
 def test_spans_are_whole_words(detector):
     text = "What an unbelievably dimwitted remark"
-    words = " ".join(marked(detector.analyze(text, threshold=0))).split()
+    words = " ".join(marked(detector.analyze(text, threshold=0, span_threshold=0.2))).split()
     assert words
     assert set(words) <= set(text.split())
 

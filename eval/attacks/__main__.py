@@ -19,7 +19,7 @@ from muted.runtime.locate import CHECKER
 from muted.stereotypes.data import load_rows
 
 PARTS = ("detectors", "lm-sie", "lm-hs")
-PAPER_ROWS = 3000
+PAPER_ROWS = 1500
 
 
 def argument_parser() -> argparse.ArgumentParser:

@@ -21,6 +21,10 @@ def sigmoid(logits: np.ndarray) -> np.ndarray:
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
 
 
+# For a text that has to be cut anyway. In a full window of run-on text, one insult drowns.
+_DETECTOR_WINDOW = 96
+
+
 @dataclass(frozen=True)
 class Checkpoint:
     folder: Path
@@ -44,8 +48,10 @@ class Checkpoint:
             settings = Settings.load(folder)
             tokenizer = Tokenizer.from_file(str(_existing(folder, "tokenizer.json")))
             normaliser = Normaliser(Lexicon.load(folder))
-            encoder = Encoder(tokenizer, longest=settings.window, window=settings.window, normaliser=normaliser)
-            return cls(folder, config, encoder, settings, (folder / HEADS_FILE).exists(), (folder / ONNX_FILE).exists())
+            tagged = (folder / HEADS_FILE).exists()
+            window = min(settings.window, _DETECTOR_WINDOW) if tagged else settings.window
+            encoder = Encoder(tokenizer, longest=settings.window, window=window, normaliser=normaliser)
+            return cls(folder, config, encoder, settings, tagged, (folder / ONNX_FILE).exists())
 
     @classmethod
     def from_transformers(cls, config: dict[str, Any], tokenizer: Any, folder: Path = Path()) -> "Checkpoint":

@@ -19,7 +19,7 @@ from muted.training.lessons import dev_sample
 from muted.training.stages import macro_f1
 
 _CHOICES = [round(0.05 * step, 2) for step in range(2, 17)]
-_POSTS_A_SOURCE = 800
+_POSTS_A_SOURCE, _HARMLESS_POSTS = 3000, 1000
 # A hateful sentence drowns in a longer window of harmless text.
 _CHECKER_WINDOW = 128
 # The limit is 10%. The rest is room for chance.
@@ -47,10 +47,10 @@ def calibrate_checker(folder: Path, harmless: Sequence[str]) -> None:
     settings = replace(Settings.load(folder), window=_CHECKER_WINDOW)
     settings.save(folder)
     checker = StereotypeChecker.from_pretrained(folder)
-    posts = Random(0).sample(harmless, min(len(harmless), _POSTS_A_SOURCE))
+    posts = Random(0).sample(harmless, min(len(harmless), _HARMLESS_POSTS))
     found = (checker.suggest(post, threshold=0) for post in posts)
     best = [suggestions[0].probabilities[ENTAILMENT] if suggestions else 0.0 for suggestions in found]
-    threshold = max(0.5, round(float(np.quantile(best, 1 - _HARMLESS_WITH_A_SUGGESTION)), 2))
+    threshold = max(0.5, round(float(np.quantile(best, 1 - _HARMLESS_WITH_A_SUGGESTION)), 3))
     replace(settings, threshold=threshold).save(folder)
 
 

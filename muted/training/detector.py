@@ -18,6 +18,8 @@ from muted.training.trainee import Task, Trainee, whole_folder
 
 SENTENCES = Task(("offensive", "hate"), independent=True)
 SPANS = Task(("offensive", "hate"), independent=True, tagged=True)
+# Few training posts are hate. On the dev sets that label it, this moves the best threshold from 0.35 to 0.5.
+_HATE_LEAN = 0.6
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class DetectorRecipe:
         from muted.training.export import release
 
         stages.claim(self.work, asdict(self) | {"work": None})
-        trained, dev = self.hardened(), self._read("dev")
+        trained, dev = self.leaned(), self._read("dev")
         on_main_process(lambda: release(trained, output, lambda folder: calibrate_detector(folder, dev)))
 
     def data(self) -> Path:
@@ -115,6 +117,9 @@ class DetectorRecipe:
             lessons = hardening_lessons(self.data(), self.taught(), self.effort, self.seed)
             stages.fine_tune(folder, trainee, lessons, self._dev, Schedule(1, 64, 1.1e-4, self.seed, harden=True))
         return folder
+
+    def leaned(self) -> Path:
+        return stages.lean(self.work / "leaned", self.hardened(), SPANS, "hate", _HATE_LEAN)
 
     @property
     def _clues(self) -> Callable[[], list[Clue]] | None:

@@ -120,6 +120,20 @@ def fine_tune(
     on_main_process(write)
 
 
+def lean(folder: Path, trained: Path, task: Task, label: str, log_odds: float) -> Path:
+    """Raise one label in the weights themselves, so that stock `transformers` gives the same scores as Muted."""
+
+    def write() -> None:
+        trainee = Trainee(trained, task)
+        trainee.network.classifier.classifier.out_proj.bias.data[task.labels.index(label)] += log_odds
+        with whole_folder(folder) as draft:
+            trainee.save(draft)
+
+    if not finished(folder):
+        on_main_process(write)
+    return folder
+
+
 def print_figures(title: str, figures: Mapping[str, float]) -> None:
     if figures:
         print(f"{title}, on dev data:", ", ".join(f"{name} {value:.3f}" for name, value in figures.items()), flush=True)

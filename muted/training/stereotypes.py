@@ -31,8 +31,9 @@ _SETTINGS = Settings(window=stages.WINDOW, languages=("en",))
 # The first window of a longer post may lack what its label rests on.
 _LONGEST_POST = 800
 _SHARES = {"train": (1.5,), "hard-train": (1,)}
-# Extra entailments lean the model toward finding a post's own stereotype, which the hard pairs make it shy of.
 _SECOND_SHARES = {"train": (0.13,), "hard-train": (0.16,), "entailed": (0.14,), "stances": (1,)}
+# The hard pairs make the model shy of entailment. On dev data, this lifts a post's own stereotype from 81% to 83%.
+_ENTAILMENT_LEAN = 0.35
 _BASELINE_SHARES = {"hs-train": (1,)}
 _DEV_EXAMPLES = 1000
 
@@ -56,7 +57,7 @@ class CheckerRecipe:
         from muted.training.export import release
 
         self._claim()
-        trained, harmless = self.stances(), [example.text for example in self._read("harmless-dev")]
+        trained, harmless = self.leaned(), [example.text for example in self._read("harmless-dev")]
         on_main_process(lambda: release(trained, output, lambda folder: calibrate_checker(folder, harmless)))
 
     def run_baseline(self) -> Path:
@@ -110,6 +111,9 @@ class CheckerRecipe:
             schedule = Schedule(1, 64, 1e-5 if self.backbone else 1.2e-4, self.seed)
             stages.fine_tune(folder, trainee, pairs, self._dev("dev", "hard-dev"), schedule)
         return folder
+
+    def leaned(self) -> Path:
+        return stages.lean(self.work / "leaned", self.stances(), ENTAILMENT, "entailment", _ENTAILMENT_LEAN)
 
     def _student(self, task: Task) -> Trainee:
         return Trainee(self.pretrained(), task, self.seed, dropout=0.1 if self.backbone else 0).fix_embeddings()

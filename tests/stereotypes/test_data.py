@@ -119,7 +119,8 @@ def test_a_build_is_seeded_has_every_kind_and_trains_on_nothing_held_out(tmp_pat
         return gather_posts(rows)
 
     def outside(split, rng):
-        return Outside([f"{split} women vote"], ["women again", "held-out women"], [f"{split} rain"])
+        only_in_train = ["women again", "held-out women"] if split == "train" else []
+        return Outside([f"{split} women vote", *only_in_train], [f"{split} rain"])
 
     def score(questions, cache):
         return {opening: dict.fromkeys(words, 0.0) for opening, words in questions.items()}
