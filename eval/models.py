@@ -9,6 +9,8 @@ from muted.runtime.settings import SETTINGS_FILE
 
 # The detector after sentence training: like the paper's model, it has seen no span label.
 STAGE_2 = "stage-2"
+# The commit that the benchmark and the tests use, so that a change to that repository moves neither.
+TOXIC_BERT_REVISION = "4d6c22e74ba2fdd26bc4f7238f50766b045a0d94"
 
 
 def default_models() -> list[str]:

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 import muted
+from eval.models import TOXIC_BERT_REVISION
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
@@ -28,7 +29,7 @@ def pytest_runtest_makereport(item):
 
 @pytest.fixture(scope="session")
 def toxic_bert():
-    return muted.Muted.from_pretrained("unitary/toxic-bert", device="cpu")
+    return muted.Muted.from_pretrained("unitary/toxic-bert", revision=TOXIC_BERT_REVISION, device="cpu")
 
 
 @pytest.fixture(scope="session")

@@ -31,7 +31,7 @@ def _processor() -> str:
 def _on_cpu(detector: Muted, scorers: dict[str, rivals.Scorer], posts: list[str], scratch: Path) -> Figures:
     from eval.speed.agreement import agreement
 
-    both = {SHIPPED: detector, "toxic-bert": Muted.from_pretrained(rivals.RIVAL, device="cpu")}
+    both = {SHIPPED: detector, "toxic-bert": Muted.from_pretrained(rivals.folder(), device="cpu")}
     return {
         "hardware": _processor(),
         "cores": usable_cores(),

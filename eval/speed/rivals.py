@@ -10,16 +10,21 @@ import numpy as np
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, pipeline
 
+from eval.models import TOXIC_BERT_REVISION
+from muted.runtime.locate import TOXIC_BERT, locate
 from muted.training.export import quantise
 
-RIVAL = "unitary/toxic-bert"
 _BATCH = {"cpu": 16, "cuda": 128}
 
 Scorer = Callable[[Sequence[str]], object]
 
 
+def folder() -> str:
+    return str(locate(TOXIC_BERT, TOXIC_BERT_REVISION))
+
+
 def sorted_pipeline(device: str) -> Scorer:
-    classify = pipeline("text-classification", RIVAL, device=device, dtype=torch.half if device == "cuda" else None)
+    classify = pipeline("text-classification", folder(), device=device, dtype=torch.half if device == "cuda" else None)
 
     def score(posts: Sequence[str]) -> object:
         lengths = dict(zip(posts, map(len, classify.tokenizer(list(posts))["input_ids"]), strict=True))  # type: ignore[misc]
@@ -41,8 +46,8 @@ def int8_onnx(scratch: Path) -> Scorer:
     """Quantised and run as the shipped detector is: one post a call, a call a core."""
     import onnxruntime
 
-    tokenizer: Any = AutoTokenizer.from_pretrained(RIVAL)
-    model = _Logits(AutoModelForSequenceClassification.from_pretrained(RIVAL, attn_implementation="eager")).eval()
+    tokenizer: Any = AutoTokenizer.from_pretrained(folder())
+    model = _Logits(AutoModelForSequenceClassification.from_pretrained(folder(), attn_implementation="eager")).eval()
     tokens = {1: torch.export.Dim("tokens", min=2, max=512)}
     example = (torch.ones(1, 9, dtype=torch.long),)
     quantise(torch.onnx.export(model, example, dynamic_shapes=(tokens,), verbose=False), scratch / "rival.onnx")
