@@ -39,8 +39,8 @@ def plain_word(word: str, lexicon: Lexicon) -> str:
     """The word that a person reads in `word`, or `word` itself if it is no disguise."""
     if (meant := without_slip(word, lexicon)) != word:
         return meant
-    if meant := _behind_digits(word, lexicon):
-        return meant
+    if spelled := _behind_digits(word, lexicon):
+        return spelled
     if len(word) < 3 or (_PLAIN.fullmatch(word) and not _STRETCHED.search(word)) or _CODE.fullmatch(word):
         return word
     if sum(1 for _ in groupby(word)) > _LONGEST_WORD:
