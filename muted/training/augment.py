@@ -32,7 +32,7 @@ class Augmenter:
         self.clean: dict[str, list[str]] = {}
         for example in examples if padding else ():
             offensive = example.labels[0]
-            prose = example.source not in ("words", "slots", "spliced", "substituted")
+            prose = example.source not in ("words", "substituted")
             if prose and offensive is not None and offensive < _CLEAN:
                 self.clean.setdefault(example.language, []).append(example.text)
         self.friendly = [text for text in self.clean.get("en", ()) if len(text) < 70 and _FRIENDLY.search(text)]
