@@ -10,24 +10,28 @@ from typing import Any
 from eval import results_io
 from muted.cache import cache_folder
 from muted.training.detector import DetectorRecipe
-from muted.training.stages import DEV_FIGURES, MINILM, XLMR_BASE, on_main_process
+from muted.training.stages import DEV_FIGURES, XLMR_BASE, on_main_process
 
 EFFORT = 0.06
+_FIRST_LAYERS = {"layers": (0, 1, 2, 3), "relations_teacher": None}
 VARIANTS: dict[str, dict[str, Any]] = {
-    "plain": {"hinted": False, "relations_teacher": None},
-    "hints": {"hinted": True, "relations_teacher": None},
-    "minilm": {"hinted": True, "relations_teacher": MINILM, "relation_texts": 12_000},
-    "spread": {"hinted": True, "relations_teacher": MINILM, "relation_texts": 12_000, "layers": (0, 3, 7, 11)},
-    "xlmr-base": {"hinted": True, "relations_teacher": XLMR_BASE, "relation_texts": 6000},
+    "plain": {"hinted": False, **_FIRST_LAYERS},
+    "hints": _FIRST_LAYERS,
+    "spread": {"relations_teacher": None},
+    "xlmr-base": {"relations_teacher": XLMR_BASE, "relation_texts": 6000},
+    "shipped": {},
 }
+_OPTIONS = ("hinted", "layers", "relations_teacher", "relation_texts")
 SHOWN = ("olid", "germeval2018", "offendes", "told-br", "dynahate", "gahd")
 
 
 def recipe(variant: str) -> DetectorRecipe:
-    """A variant works in a folder of its own, on the data and the student of the default recipe."""
+    """A variant works in a folder of its own, on what it has in common with the default recipe."""
     default = DetectorRecipe(cache_folder("detector"))
     own = replace(default, work=cache_folder("stages") / variant, effort=EFFORT, **VARIANTS[variant])
-    shared = [default.data(), default.student()] if own.hinted and own.layers == default.layers else [default.data()]
+    shared = [default.data()]
+    if (own.hinted, own.layers) == (default.hinted, default.layers):
+        shared += [default.student()] if VARIANTS[variant] else [default.student(), default.relations()]
 
     def share() -> None:
         own.work.mkdir(parents=True, exist_ok=True)
@@ -43,7 +47,7 @@ def markdown(results: dict[str, Any]) -> str:
     rows = [
         [
             "yes" if row["hinted"] else "no",
-            ", ".join(str(layer + 1) for layer in row.get("layers", DetectorRecipe.layers)),
+            ", ".join(str(layer + 1) for layer in row["layers"]),
             f"`{teacher.split('/')[-1]}`, {row['relation_texts']:,} texts" if teacher else "none",
             *map(row["dev"].get, SHOWN),
             row["mean"],
@@ -63,11 +67,15 @@ def markdown(results: dict[str, Any]) -> str:
 
 def main() -> None:
     argparse.ArgumentParser(prog="python -m eval.stages", description=__doc__).parse_args()
-    print("Models that are not in the cache are trained first: under an hour on one core.", file=sys.stderr)
+    print("Models that are not in the cache are trained first: about an hour on one core.", file=sys.stderr)
     variants = {}
-    for name, options in VARIANTS.items():
-        dev = json.loads((recipe(name).sentences() / DEV_FIGURES).read_bytes())
-        variants[name] = options | {"dev": dev, "mean": fmean(dev.values())}
+    for name in VARIANTS:
+        own = recipe(name)
+        dev = json.loads((own.sentences() / DEV_FIGURES).read_bytes())
+        variants[name] = {option: getattr(own, option) for option in _OPTIONS} | {
+            "dev": dev,
+            "mean": fmean(dev.values()),
+        }
     results = {"effort": EFFORT, "variants": variants}
 
     def report() -> None:

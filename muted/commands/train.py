@@ -32,11 +32,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     checker = recipe("checker", "Train the stereotype checker from Social Bias Frames.", Path("trained-checker"))
     for student in (detector, checker):
         student.add_argument("--student", dest="start", help="the model that the student's weights are cut from")
-        student.add_argument("--layers", type=_numbers, help="its layers to keep, such as 0,1,2,3")
+        student.add_argument("--layers", type=_numbers, help="its layers to keep, such as 0,3,7,11")
         student.add_argument("--vocabulary", type=int, help="the number of tokens to keep")
         student.add_argument("--neurons", type=int, help="the number of feed-forward neurons to keep in a layer")
     detector.add_argument("--teacher", dest="teacher_model", help="the model that finds the spans that stage 3 teaches")
-    detector.add_argument("--relations-teacher", help="run stage 1 with it, such as FacebookAI/xlm-roberta-base")
+    detector.add_argument("--relations-teacher", help="the teacher of stage 1, such as FacebookAI/xlm-roberta-base")
     detector.add_argument("--relation-texts", type=int, help="the number of texts that stage 1 reads")
     detector.add_argument("--scale", type=_positive, help="the share of the data to use, for a trial")
     checker.add_argument("--backbone", help="fine-tune this model whole instead, such as FacebookAI/roberta-base")

@@ -10,10 +10,11 @@ from muted.training.clues import detector_clues
 from muted.training.dictionary import induce_dictionary
 from muted.training.examples import Example, read_examples, write_examples
 from muted.training.hints import Clue
+from muted.training.labelling import predict
 from muted.training.lessons import dev_sample, draw_lessons, hardening_lessons, relation_texts, teacher_lessons
 from muted.training.loop import Schedule
 from muted.training.stages import finished, on_main_process
-from muted.training.teaching import teach_spans
+from muted.training.teaching import for_teacher, with_spans
 from muted.training.trainee import Task, Trainee, whole_folder
 
 SENTENCES = Task(("offensive", "hate"), independent=True)
@@ -28,13 +29,13 @@ class DetectorRecipe:
 
     work: Path
     start: str = stages.MINILM
-    layers: tuple[int, ...] = (0, 1, 2, 3)
+    layers: tuple[int, ...] = (0, 3, 7, 11)
     neurons: int = 1024
     """The width of the feed-forward layers, which take most of the time. MiniLM has 1,536."""
     hinted: bool = True
-    relations_teacher: str | None = None
-    relation_texts: int = 12_000
-    teacher_model: str = stages.MINILM
+    relations_teacher: str | None = stages.MINILM
+    relation_texts: int = 132_000
+    teacher_model: str = stages.MPNET
     """The model that is fine-tuned whole, to find the spans and targets that the student learns in stage 3."""
     vocabulary: int = 60_000
     scale: float = 1.0
@@ -73,9 +74,10 @@ class DetectorRecipe:
         if self.relations_teacher is None:
             return student
         if not finished(folder := self.work / "relations"):
-            teacher = stages.cut(self.work / "relations-teacher", self.relations_teacher, self.data())
+            data = self.data()
+            teacher = stages.cut(self.work / "relations-teacher", self.relations_teacher, data, clues=self._clues)
             texts = relation_texts(self._read("gold", "parallel"), self.relation_texts, self.seed)
-            stages.distil_relations(folder, student, teacher, texts, Schedule(1, 32, 3e-4, self.seed, augment=False))
+            stages.distil_relations(folder, student, teacher, texts, Schedule(1, 64, 5e-4, self.seed, augment=False))
         return folder
 
     def sentences(self) -> Path:
@@ -89,16 +91,16 @@ class DetectorRecipe:
         if not finished(folder := self.work / "teacher"):
             data = self.data()
             start = stages.cut(self.work / "teacher-start", self.teacher_model, data, clues=self._clues)
-            trainee = Trainee(start, SPANS, self.seed, dropout=0).fix_embeddings()
+            trainee = Trainee(start, SPANS, self.seed, dropout=0).fix_lower_layers(1 / 3)
             # A wider model needs smaller steps.
-            rate = 1.2e-4 * (384 / trainee.network.classifier.config.hidden_size) ** 1.5
+            rate = 1.6e-4 * (384 / trainee.network.classifier.config.hidden_size) ** 1.5
             lessons = teacher_lessons(data, self.effort, self.seed)
             stages.fine_tune(folder, trainee, lessons, self._dev, Schedule(1, 32, rate, self.seed, augment=False))
         return folder
 
     def taught(self) -> Path:
         if not finished(path := self.work / "taught.jsonl"):
-            labelled = list(teach_spans(Trainee(self.teacher(), SPANS), self._lessons[1]))
+            labelled = predict(Trainee(self.teacher(), SPANS), for_teacher(self._lessons[1]), "labelling")
             on_main_process(lambda: write_examples(path, labelled))
         return path
 
@@ -106,20 +108,22 @@ class DetectorRecipe:
         """Stage 3: the token heads, and more sentence labels."""
         if not finished(folder := self.work / "spans"):
             trainee = Trainee(self.sentences(), SPANS, self.seed, dropout=0).fix_embeddings()
-            lessons = read_examples(self.taught())
-            stages.fine_tune(folder, trainee, lessons, self._dev, Schedule(1, 64, 2.5e-4, self.seed))
+            stages.fine_tune(folder, trainee, self._span_lessons(), self._dev, Schedule(1, 128, 3.2e-4, self.seed))
         return folder
 
     def hardened(self) -> Path:
         """Stage 4: part of stage 3 again, with most texts edited."""
         if not finished(folder := self.work / "hardened"):
             trainee = Trainee(self.spans(), SPANS, self.seed, dropout=0).fix_embeddings()
-            lessons = hardening_lessons(self.data(), self.taught(), self.effort, self.seed)
-            stages.fine_tune(folder, trainee, lessons, self._dev, Schedule(1, 64, 1.1e-4, self.seed, harden=True))
+            lessons = hardening_lessons(self.data(), self._span_lessons(), self.effort, self.seed)
+            stages.fine_tune(folder, trainee, lessons, self._dev, Schedule(1, 128, 1.4e-4, self.seed, harden=True))
         return folder
 
     def leaned(self) -> Path:
         return stages.lean(self.work / "leaned", self.hardened(), SPANS, "hate", _HATE_LEAN)
+
+    def _span_lessons(self) -> list[Example]:
+        return list(with_spans(self._lessons[1], read_examples(self.taught())))
 
     @property
     def _clues(self) -> Callable[[], list[Clue]] | None:

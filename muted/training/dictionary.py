@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from tqdm import tqdm
 
 from muted.text.language import LANGUAGES
-from muted.text.rewrite import Edit
+from muted.text.rewrite import Edit, Rewrite
 from muted.training.backbone import load_backbone
 from muted.training.loop import start_accelerator
 from muted.training.written import common_translations, written_words
@@ -61,12 +61,12 @@ def induce_dictionary(model: str, path: Path, count: int) -> Dictionary:
 
 def substitute(text: str, language: str, dictionary: Dictionary, rng: Random) -> str:
     """`text` with nearly every English word that the dictionary knows replaced."""
-    translated = _WORD.sub(lambda word: _translation(word[0], language, dictionary, rng), text)
+    translated = Rewrite(text, substitutions(text, language, dictionary, rng)).text
     return _GAP_IN_JAPANESE.sub("", translated) if language == "ja" else translated
 
 
 def substitutions(text: str, language: str, dictionary: Dictionary, rng: Random) -> Iterator[Edit]:
-    """The same as edits, for a text with offsets to move. A word with no counterpart leaves a space."""
+    """A word with no counterpart leaves a space, so that a span on it keeps a place."""
     for word in _WORD.finditer(text):
         yield Edit(word.start(), word.end(), _translation(word[0], language, dictionary, rng) or " ")
 

@@ -10,14 +10,20 @@ import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.quantization.quant_utils import add_pre_process_metadata
+from tokenizers import Tokenizer
 from torch import nn
 
 from muted.errors import MutedError
 from muted.runtime.network import Network
 from muted.runtime.settings import ONNX_FILE
+from muted.text.language import LANGUAGES
 from muted.training.hints import HINTS_FILE
+from muted.training.smoothing import smooth
 from muted.training.stages import DEV_FIGURES
 from muted.training.trainee import whole_folder
+from muted.training.written import written_examples
+
+_SMOOTHING_TEXTS = 40
 
 
 def check_free(output: Path) -> None:
@@ -74,8 +80,12 @@ def _joined(attention: Any) -> nn.Linear:
 def export_onnx(folder: Path) -> None:
     network = Network.load(folder)
     config = network.classifier.config
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    texts = (example.text for language in LANGUAGES for example in written_examples(language)[:_SMOOTHING_TEXTS])
+    window, embed = OneWindow(network).eval(), network.classifier.get_input_embeddings()
+    smooth(window, (embed(torch.tensor(tokenizer.encode(text).ids)) for text in texts))
     program = torch.onnx.export(
-        OneWindow(network).eval(),
+        window,
         (torch.zeros(9, config.hidden_size, dtype=torch.float16),),
         input_names=["embeddings"],
         output_names=["logits", "attention", *(["tags"] if network.heads is not None else [])],

@@ -15,7 +15,7 @@ from muted.corpora.leakage import (
 )
 from muted.text.language import LANGUAGES
 from muted.training.examples import Example
-from muted.training.written import reserved_sentences, written_examples
+from muted.training.written import reserved_sentences, written_examples, written_posts
 
 PARALLEL = ("tatoeba-anki", "tatoeba-laser", "ntrex")
 LABELLED = tuple(name for name, corpus in CORPORA.items() if "train" in corpus.splits and name not in PARALLEL)
@@ -30,11 +30,12 @@ def gold_examples() -> list[Example]:
         # These two have next to no hateful posts. In full, they would teach that their languages never hold hate.
         if example.source in ("offendes", "told-br") and example.labels[1] == 0 and number % 6:
             corpora[number] = example._replace(labels=(example.labels[0], None))
-    return not_held_out([*corpora, *(example for code in LANGUAGES for example in written_examples(code))])
+    sentences = (example for code in LANGUAGES for example in written_examples(code))
+    return not_held_out([*corpora, *sentences, *written_posts("train")])
 
 
 def dev_examples() -> list[Example]:
-    return [_example(record) for name in LABELLED for record in tuning_records(name)]
+    return [*(_example(record) for name in LABELLED for record in tuning_records(name)), *written_posts("dev")]
 
 
 def not_held_out(examples: Iterable[Example]) -> list[Example]:
@@ -49,7 +50,8 @@ def outside_span_corpora(examples: Iterable[Example]) -> list[Example]:
 
 @cache
 def _held_out() -> frozenset[str]:
-    return held_out_fingerprints().union(map(fingerprint, reserved_sentences()))
+    written = [*reserved_sentences(), *(post.text for post in written_posts("dev"))]
+    return held_out_fingerprints().union(map(fingerprint, written))
 
 
 def _without(examples: Iterable[Example], fingerprints: frozenset[str]) -> list[Example]:

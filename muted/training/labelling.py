@@ -15,7 +15,7 @@ from muted.training.trainee import Trainee
 
 _TEXTS_A_STEP = 1024
 # Lower probabilities are stored as 0, and only words from the second on get a target and harm.
-_FAINT, _LINKED = 0.04, 0.25
+_FAINT, _LINKED = 0.04, 0.1
 
 
 @torch.no_grad()

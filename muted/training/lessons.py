@@ -14,18 +14,21 @@ from muted.training.written import rude_words
 
 # The share of each source that stages 2 and 3 read. Small or careful sources count for more.
 _SHARES = {
-    "olid": (1, 0.8), "dynahate": (1.5, 1), "sbic": (0.3, 0.1), "civil-adce": (0.6, 0.3),
-    "civil-identities": (0.25, 0.15), "jigsaw-wiki": (0.7, 0.4), "davidson": (0.2, 0.08),
-    "paradetox-en": (0.4, 0.2), "germeval2018": (1.5, 1.5), "gahd": (1.3, 1), "ross2016": (1, 1),
-    "offendes": (1, 0.8), "told-br": (1.2, 0.8), "mlma": (0.7, 0.4), "ftr": (1, 0.6),
-    "toxifrench-jigsaw": (1.5, 1), "written": (2, 2.5), "substituted": (0.22, 0.1), "parallel": (0.07, 0.04),
+    "olid": (1, 1), "dynahate": (1.5, 1.3), "sbic": (0.3, 0.2), "civil-adce": (0.6, 0.7),
+    "civil-identities": (0.25, 0.25), "jigsaw-wiki": (0.8, 0.8), "davidson": (0.2, 0.08),
+    "paradetox-en": (0.4, 0.2), "germeval2018": (1.5, 1.5), "gahd": (1.3, 1.3), "ross2016": (1, 1),
+    "offendes": (1, 0.8), "told-br": (1.2, 1), "mlma": (0.7, 0.4), "ftr": (1, 0.6),
+    "toxifrench-jigsaw": (1.5, 1), "written": (1.5, 2), "substituted": (0.22, 0.14), "parallel": (0.07, 0.04),
     "names": (0.6, 0.4), "mentions": (0.6, 0.6), "framed": (0.6, 0.6), "asides": (0.5, 0.5), "words": (0.6, 0.4),
-    "tsd": (0, 2.5), "tbo": (0, 5), "projected": (0, 1.5), "threats": (0, 9), "identities": (0, 1),
+    "tsd": (0, 3.5), "tbo": (0, 6), "projected": (0, 1.5), "threats": (0, 9), "identities": (0, 1),
+    "posts-en": (2, 3), "posts-de": (1.5, 3), "posts-es": (2, 3), "posts-fr": (2, 3), "posts-pt": (2, 3),
+    "posts-ja": (2, 3),
 }  # fmt: skip
 _TEACHER_SHARES = {
-    "tsd": (1,), "tbo": (2.5,), "written": (0.7,), "projected": (0.3,), "asides": (0.04,), "framed": (0.1,),
-    "olid": (0.1,), "dynahate": (0.1,), "germeval2018": (0.4,), "gahd": (0.12,), "offendes": (0.08,),
-    "told-br": (0.08,), "ftr": (0.1,), "parallel": (0.002,),
+    "tsd": (0.9,), "tbo": (2.2,), "written": (0.7,), "projected": (0.15,), "asides": (0.03,), "framed": (0.1,),
+    "olid": (0.25,), "dynahate": (0.35,), "jigsaw-wiki": (0.12,), "civil-adce": (0.1,), "germeval2018": (1,),
+    "gahd": (0.45,), "offendes": (0.13,), "told-br": (0.13,), "ftr": (0.3,), "mlma": (0.15,),
+    "toxifrench-jigsaw": (0.4,), "parallel": (0.003,), "mentions": (0.06,),
 }  # fmt: skip
 _REHEARSED_SHARES = {
     "olid": (0.55,), "dynahate": (0.3,), "sbic": (0.03,), "civil-adce": (0.2,), "civil-identities": (0.25,),
@@ -34,6 +37,8 @@ _REHEARSED_SHARES = {
     "toxifrench-jigsaw": (0.3,), "written": (0.3,), "substituted": (0.15,), "parallel": (0.2,), "names": (0.25,),
     "mentions": (0.25,), "framed": (0.25,), "asides": (0.2,), "words": (0.2,), "tsd": (0.25,), "tbo": (0.25,),
     "projected": (0.2,), "threats": (0.25,), "identities": (0.3,),
+    "posts-en": (0.3,), "posts-de": (0.3,), "posts-es": (0.3,), "posts-fr": (0.3,), "posts-pt": (0.3,),
+    "posts-ja": (0.3,),
 }  # fmt: skip
 """The share of stage 3's examples of each source that stage 4 reads again."""
 _DEV_SOURCES = ("olid", "jigsaw-wiki", "dynahate", "germeval2018", "gahd", "offendes", "told-br", "ftr")
@@ -48,7 +53,10 @@ _WORD = regex.compile(r"\p{L}+")
 
 def draw_lessons(data: Path, effort: float, seed: int) -> list[list[Example]]:
     """The examples of stage 2 and of stage 3."""
-    return [list(_labelled(examples)) for examples in draw(_usable(data), _SHARES, effort, seed)]
+    sentences, spans = (list(_labelled(examples)) for examples in draw(_usable(data), _SHARES, effort, seed))
+    # They are nearly all the real German that teaches spans, and on dev data German posts score too low without this.
+    again = [example for example in spans if example.source == "germeval2018" and example.labels[0]]
+    return [sentences, spans + again]
 
 
 def teacher_lessons(data: Path, effort: float, seed: int) -> list[Example]:
@@ -56,8 +64,8 @@ def teacher_lessons(data: Path, effort: float, seed: int) -> list[Example]:
     return list(_labelled(examples))
 
 
-def hardening_lessons(data: Path, taught: Path, effort: float, seed: int) -> list[Example]:
-    [rehearsed] = draw(read_examples(taught), _REHEARSED_SHARES, 1, seed)
+def hardening_lessons(data: Path, learnt: Sequence[Example], effort: float, seed: int) -> list[Example]:
+    [rehearsed] = draw(learnt, _REHEARSED_SHARES, 1, seed)
     [spun] = draw(read_examples(data / "drills.jsonl"), {"spun": (1,)}, effort, seed)
     return rehearsed + spun
 

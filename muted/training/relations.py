@@ -8,11 +8,17 @@ from torch import nn
 
 from muted.training.losses import Tensors
 
-_MOST_RELATION_HEADS = 48
+# MiniLMv2 has 48. On a CPU, so many small products would take as long as all the rest.
+_MOST_RELATION_HEADS = 12
+_STATE_WEIGHT = 4.0
 
 
 class RelationLoss(nn.Module):
-    """The divergence of the query-query, key-key and value-value relations in the two encoders' last layers."""
+    """The divergence of the query-query, key-key and value-value relations in the two encoders' last layers.
+
+    A student as wide as its teacher also learns the last layer's output. Relations do not tell it that a sentence and
+    its translation lie side by side there.
+    """
 
     def __init__(self, student: Any, teacher: Any) -> None:
         super().__init__()
@@ -20,28 +26,28 @@ class RelationLoss(nn.Module):
         self.teacher = teacher.requires_grad_(False)
         common = math.gcd(student.config.hidden_size, teacher.config.hidden_size)
         self.heads = max(heads for heads in range(1, _MOST_RELATION_HEADS + 1) if common % heads == 0)
-        # What follows the last layer's projections has no part in the loss.
+        self.same_width = student.config.hidden_size == teacher.config.hidden_size
         last = student.encoder.layer[-1]
-        for unused in (last.attention.output, last.intermediate, last.output):
-            unused.requires_grad_(False)
+        for after_projections in (last.attention.output, last.intermediate, last.output):
+            after_projections.requires_grad_(self.same_width)
 
     def forward(self, batch: Tensors) -> torch.Tensor:
         mask = batch["mask"]
         with torch.no_grad():
-            taught = self._relations(self.teacher.eval(), batch)
-        loss = torch.zeros((), device=mask.device)
-        for own, theirs in zip(self._relations(self.student, batch), taught, strict=True):
-            divergence = (theirs.exp() * (theirs - own)).sum(dim=-1).mean(dim=1)
-            loss = loss + ((divergence * mask).sum(dim=1) / mask.sum(dim=1)).sum()
-        return loss
+            taught_states, taught = self._read(self.teacher.eval(), batch)
+        states, relations = self._read(self.student, batch)
+        by_token = _STATE_WEIGHT * (1 - torch.cosine_similarity(states, taught_states, -1)) if self.same_width else 0
+        for own, theirs in zip(relations, taught, strict=True):
+            by_token = by_token + (theirs.exp() * (theirs - own)).sum(dim=-1).mean(dim=1)
+        return ((mask * by_token).sum(dim=1) / mask.sum(dim=1)).sum()
 
-    def _relations(self, encoder: Any, batch: Tensors) -> list[torch.Tensor]:
-        """Log-probabilities [batch, heads, tokens, tokens] for queries, keys and values."""
-        hidden = encoder(batch["ids"], attention_mask=batch["mask"], output_hidden_states=True).hidden_states[-2]
+    def _read(self, encoder: Any, batch: Tensors) -> tuple[torch.Tensor, list[torch.Tensor]]:
+        """The last states, and log-probabilities [batch, heads, tokens, tokens] for queries, keys and values."""
+        *_, hidden, last = encoder(batch["ids"], attention_mask=batch["mask"], output_hidden_states=True).hidden_states
         attention = encoder.encoder.layer[-1].attention.self
         relations = []
         for projection in (attention.query, attention.key, attention.value):
             vectors = projection(hidden).unflatten(-1, (self.heads, -1)).transpose(1, 2)
             scores = (vectors @ vectors.mT).float() / math.sqrt(vectors.shape[-1])
             relations.append(scores.masked_fill(~batch["mask"][:, None, None, :], -1e4).log_softmax(dim=-1))
-        return relations
+        return last.float(), relations

@@ -95,6 +95,13 @@ class Trainee:
         self.network.classifier.get_input_embeddings().requires_grad_(False)
         return self
 
+    def fix_lower_layers(self, share: float) -> "Trainee":
+        """The backward pass then stops above them."""
+        encoder = self.network.classifier.base_model
+        for part in (encoder.embeddings, *encoder.encoder.layer[: int(share * len(encoder.encoder.layer))]):
+            part.requires_grad_(False)
+        return self
+
     def save(self, folder: Path) -> None:
         """Write the model, in half precision, into a folder that exists."""
         classifier = self.network.classifier

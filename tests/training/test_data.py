@@ -6,7 +6,7 @@ from muted.text.language import LANGUAGES
 from muted.training.detector_data import write_data
 from muted.training.dictionary import induce_dictionary
 from muted.training.examples import read_examples
-from muted.training.written import reserved_sentences, written_frames
+from muted.training.written import reserved_sentences, written_frames, written_posts
 
 
 def test_no_held_out_text_reaches_any_stage(corpora_dir, backbone, tmp_path):
@@ -19,7 +19,8 @@ def test_no_held_out_text_reaches_any_stage(corpora_dir, backbone, tmp_path):
         return {fingerprint(text) for example in examples for text in (example.text, example.twin) if text}
 
     first_stages = texts("gold", "substituted", "parallel", "composed", "drills")
-    held_out = held_out_fingerprints().union(map(fingerprint, reserved_sentences()))
+    written = [*reserved_sentences(), *(post.text for post in written_posts("dev"))]
+    held_out = held_out_fingerprints().union(map(fingerprint, written))
     assert not (first_stages | texts("span-gold", "projected")) & held_out
     assert not first_stages & (corpus_fingerprints("tsd") | corpus_fingerprints("tbo"))
 
@@ -35,3 +36,12 @@ def test_no_written_frame_is_close_to_a_hatecheck_template(corpora_dir):
     for frame in (frame for code in LANGUAGES for kind in ("hate", "clean") for frame in written_frames(code, kind)):
         own = words(frame)
         assert max(len(own & other) / len(own | other) for other in templates) < 0.6, frame
+
+
+def test_written_posts_cover_every_language_and_the_german_ones_have_no_spans():
+    posts = written_posts("train")
+    assert {(post.language, post.labels) for post in posts} == {
+        (language, labels) for language in LANGUAGES for labels in [(0, 0), (1, 0), (1, 1)]
+    }
+    assert not [post.text for post in posts if re.search(r"[][{}]", post.text)]
+    assert all(post.marks is None for post in posts if post.language == "de")

@@ -9,7 +9,7 @@ from muted.training.curriculum import draw
 from muted.training.examples import Example
 from muted.training.hints import FOLDS, Clue, Hints, UnseenHints, fit_log_odds
 from muted.training.slips import find_slips
-from muted.training.teaching import blend
+from muted.training.teaching import blend, for_teacher, with_spans
 from muted.training.vocabulary import choose_vocabulary
 
 
@@ -57,3 +57,22 @@ def test_a_clean_post_takes_no_spans_from_a_model():
     clean, rude = (blend(Example("you teapot", "", "en", (label, None)), found) for label in (0.0, 1.0))
     assert (clean.labels, clean.marks, clean.links) == ((0, 0), [], ())
     assert (rude.labels, rude.marks, rude.links) == ((1, 0.8), found.marks, found.links)
+
+
+def test_unsure_spans_and_targets_are_raised_only_outside_english():
+    def learnt(language):
+        given = Example("du alte Kanne", "", language, (1.0, None))
+        links = [(3, 7, 0.5, []), (8, 13, 0.5, [(0, 2, 0.2)])]
+        found = given._replace(labels=(0.4, 0.1), marks=[(3, 7, 0.1), (8, 13, 0.45)], links=links)
+        [example] = with_spans([given], [found])
+        return example.marks, example.links
+
+    assert learnt("en") == ([(3, 7, 0.1), (8, 13, 0.45)], [(8, 13, 0.5, [(0, 2, 0.2)])])
+    assert learnt("de") == ([(3, 7, 0.2), (8, 13, 0.9)], [(8, 13, 0.5, [(0, 2, 0.6)])])
+
+
+def test_the_teacher_reads_each_offensive_text_without_spans_once():
+    rude, clean = (Example(text, "", "en", (label, None)) for text, label in [("you teapot", 1.0), ("hello", 0.0)])
+    marked = Example("you kettle", "", "en", (1.0, None), [(4, 10, 1.0)])
+    assert for_teacher([rude, clean, marked, rude]) == [rude]
+    assert list(with_spans([rude, clean, marked], [])) == [rude, clean, marked]

@@ -15,6 +15,7 @@ from muted.training.examples import Example, read_examples
 from muted.training.hints import HINTS_FILE
 from muted.training.lessons import draw_lessons
 from muted.training.stereotypes import CheckerRecipe
+from muted.training.teaching import for_teacher, with_spans
 
 
 def tiny_options(backbone, work, output):
@@ -60,11 +61,12 @@ def test_every_stage_leaves_its_model_and_no_resume_state(trained):
 
 
 def test_the_teacher_adds_spans_and_leaves_known_labels(trained):
-    taught = {example.text: example for example in read_examples(trained / "work/taught.jsonl")}
+    lessons = draw_lessons(trained / "work/data", 0.5, 0)[1]
+    taught = {example.text: example for example in with_spans(lessons, read_examples(trained / "work/taught.jsonl"))}
     assert (taught["du Trottel"].labels, taught["Guten Morgen"].labels) == ([1, 0], [0, 0])
     assert taught["du Trottel"].marks
     assert taught["Guten Morgen"].marks == []
-    assert all(None not in example.labels for example in taught.values() if example.source == "projected")
+    assert all(None not in example.labels for example in taught.values() if example.source == "tbo")
 
 
 def test_the_result_holds_nothing_that_only_training_needs(trained):
@@ -101,7 +103,7 @@ def test_the_recipe_runs_on_two_processes(tmp_path, backbone, write_data, detect
     assert run.returncode == 0, run.stderr
     assert run.stdout.count("The model is in") == 1
     texts = [example.text for example in read_examples(tmp_path / "work/taught.jsonl")]
-    assert texts == [example.text for example in draw_lessons(tmp_path / "work/data", 0.3, 0)[1]]
+    assert texts == [example.text for example in for_teacher(draw_lessons(tmp_path / "work/data", 0.3, 0)[1])]
 
 
 def test_the_checker_and_its_baseline(tmp_path, backbone, write_data, written):

@@ -3,6 +3,7 @@
 `XX.tsv` holds `clean` or `offensive`, a tab, and a text in which `[...]` is a span and `{...}` the target of the spans
 nearest to it. The German file has no such marks, as German spans are to be learnt without labels. `XX-words.tsv` holds
 a kind (`insult` for what one calls a person, `rude` for the rest, `group`, `name` or `innocent`), a tab, and a word.
+`posts/XX-NAME.tsv` holds longer posts in the same way, with `hate` as a third label; an eighth of them is dev data.
 `frames.tsv` holds a language, `hate` or `clean`, and a marked text in which `{}` stands for any group.
 `threats.tsv` holds a language, `offensive` or `clean`, and a marked threat or a harmless sentence that resembles one.
 `patterns.tsv` holds a language, a kind, and a text in which `<a|b>` is a choice and `_` a word or claim to put in.
@@ -27,6 +28,7 @@ _ENDINGS = {
     "pt": _ROMANCE_ENDINGS,
 }
 _RARE = 1.5e-6
+_RUN = 15
 _MARKUP = re.compile(r"\[([^\]]+)\]|\{([^}]+)\}")
 
 
@@ -88,6 +90,19 @@ def reserved_sentences() -> list[str]:
 
 def written_examples(language: str) -> list[Example]:
     return [marked_example(language, label == "offensive", marked) for label, marked in _rows(f"{language}.tsv")]
+
+
+def written_posts(split: str) -> list[Example]:
+    posts = []
+    for path in sorted((_FOLDER / "posts").glob("*.tsv")):
+        language = path.stem.partition("-")[0]
+        for number, (label, marked) in enumerate(_rows(f"posts/{path.name}")):
+            # In runs, because neighbouring lines often share their wording.
+            if (number // _RUN % 8 == 1) == (split == "dev"):
+                post = marked_example(language, label != "clean", marked)
+                labels = (float(label != "clean"), float(label == "hate"))
+                posts.append(post._replace(source=f"posts-{language}", labels=labels))
+    return posts
 
 
 def written_threats() -> list[Example]:
