@@ -10,7 +10,7 @@ from typing import Any
 from eval import results_io
 from muted.cache import cache_folder
 from muted.training.detector import DetectorRecipe
-from muted.training.stages import DEV_FIGURES, XLMR_BASE, on_main_process
+from muted.training.stages import DEV_FIGURES, on_main_process
 
 EFFORT = 0.06
 _FIRST_LAYERS = {"layers": (0, 1, 2, 3), "relations_teacher": None}
@@ -18,7 +18,6 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "plain": {"hinted": False, **_FIRST_LAYERS},
     "hints": _FIRST_LAYERS,
     "spread": {"relations_teacher": None},
-    "xlmr-base": {"relations_teacher": XLMR_BASE, "relation_texts": 6000},
     "shipped": {},
 }
 _OPTIONS = ("hinted", "layers", "relations_teacher", "relation_texts")

@@ -69,19 +69,24 @@ def _span_f1(detector: Muted, examples: Sequence[Example], readings: Sequence[Re
     by_source = defaultdict(list)
     for example, reading in zip(examples, readings, strict=True):
         spans = detector.interpret(reading, threshold=0, span_threshold=threshold).spans
-        by_source[example.source].append(_overlap([(span.start, span.end) for span in spans], example.marks or ()))
+        # The model-written posts of all languages count as one source.
+        source = example.source.partition("-")[0]
+        by_source[source].append(_overlap([(span.start, span.end) for span in spans], example.marks or ()))
     return fmean(map(fmean, by_source.values()))
 
 
 def _target_f1(detector: Muted, examples: Sequence[Example], readings: Sequence[Reading]) -> float:
-    """Posts with no target count too, or naming one always would be best."""
-    scores = []
+    """Half the paper's measure, on posts with a target, and half on all posts: else naming one always would be best."""
+    every, named = [], []
     for example, reading in zip(examples, readings, strict=True):
         if example.links:
             spans = detector.interpret(reading, threshold=0).spans
             found = [(span.target.start, span.target.end) for span in spans if span.target]
-            scores.append(_overlap(found, [mark for link in example.links for mark in link[3]]))
-    return fmean(scores)
+            wanted = [mark for link in example.links for mark in link[3]]
+            every.append(_overlap(found, wanted))
+            if wanted:
+                named.append(every[-1])
+    return fmean([fmean(every), fmean(named or every)])
 
 
 def _overlap(found: Iterable[Sequence], wanted: Iterable[Sequence]) -> float:

@@ -9,6 +9,7 @@ from muted.training import stages
 from muted.training.clues import detector_clues
 from muted.training.dictionary import induce_dictionary
 from muted.training.examples import Example, read_examples, write_examples
+from muted.training.finishing import average, raise_japanese_words
 from muted.training.hints import Clue
 from muted.training.labelling import predict
 from muted.training.lessons import dev_sample, draw_lessons, hardening_lessons, relation_texts, teacher_lessons
@@ -21,6 +22,7 @@ SENTENCES = Task(("offensive", "hate"), independent=True)
 SPANS = Task(("offensive", "hate"), independent=True, tagged=True)
 # Few training posts are hate. On the dev sets that label it, this moves the best threshold from 0.35 to 0.5.
 _HATE_LEAN = 0.6
+_SHARE_OF_STAGE_3 = 0.3
 
 
 @dataclass(frozen=True)
@@ -119,8 +121,21 @@ class DetectorRecipe:
             stages.fine_tune(folder, trainee, lessons, self._dev, Schedule(1, 128, 1.4e-4, self.seed, harden=True))
         return folder
 
+    def averaged(self) -> Path:
+        def write() -> None:
+            trainee = Trainee(hardened, SPANS)
+            average(trainee, Trainee(spans, SPANS), _SHARE_OF_STAGE_3)
+            raise_japanese_words(trainee)
+            with whole_folder(folder) as draft:
+                trainee.save(draft)
+
+        spans, hardened = self.spans(), self.hardened()
+        if not finished(folder := self.work / "averaged"):
+            on_main_process(write)
+        return folder
+
     def leaned(self) -> Path:
-        return stages.lean(self.work / "leaned", self.hardened(), SPANS, "hate", _HATE_LEAN)
+        return stages.lean(self.work / "leaned", self.averaged(), SPANS, "hate", _HATE_LEAN)
 
     def _span_lessons(self) -> list[Example]:
         return list(with_spans(self._lessons[1], read_examples(self.taught())))

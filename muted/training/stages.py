@@ -24,7 +24,6 @@ from muted.training.trainee import Task, Trainee, save_start, whole_folder
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MPNET = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
-XLMR_BASE = "FacebookAI/xlm-roberta-base"
 DEV_FIGURES = "dev.json"
 WINDOW = 256
 

@@ -6,16 +6,22 @@ import sys
 
 import pytest
 import torch
+from safetensors.torch import load_file
 from transformers import AutoModel, pipeline
 
 from muted import Muted, StereotypeChecker
 from muted.cli import main
+from muted.runtime.settings import HEADS_FILE
 from muted.training.backbone import cut_backbone, narrow
+from muted.training.detector import SPANS
 from muted.training.examples import Example, read_examples
+from muted.training.finishing import raise_japanese_words
 from muted.training.hints import HINTS_FILE
 from muted.training.lessons import draw_lessons
 from muted.training.stereotypes import CheckerRecipe
 from muted.training.teaching import for_teacher, with_spans
+from muted.training.trainee import Trainee
+from muted.training.written import rude_words
 
 
 def tiny_options(backbone, work, output):
@@ -55,7 +61,7 @@ def test_narrowing_keeps_the_output_better_than_dropping_neurons(backbone, token
 
 def test_every_stage_leaves_its_model_and_no_resume_state(trained):
     made = {path.name for path in (trained / "work").iterdir()}
-    assert {"relations", "sentences", "teacher", "taught.jsonl", "spans", "hardened"} <= made
+    assert {"relations", "sentences", "teacher", "taught.jsonl", "spans", "hardened", "averaged"} <= made
     assert not [name for name in made if "state" in name or name.endswith(".part")]
     assert Muted.from_pretrained(trained / "work/sentences").default_method == "attention"
 
@@ -63,7 +69,7 @@ def test_every_stage_leaves_its_model_and_no_resume_state(trained):
 def test_the_teacher_adds_spans_and_leaves_known_labels(trained):
     lessons = draw_lessons(trained / "work/data", 0.5, 0)[1]
     taught = {example.text: example for example in with_spans(lessons, read_examples(trained / "work/taught.jsonl"))}
-    assert (taught["du Trottel"].labels, taught["Guten Morgen"].labels) == ([1, 0], [0, 0])
+    assert (taught["du Trottel"].labels, taught["Guten Morgen"].labels) == ((1, 0), (0, 0))
     assert taught["du Trottel"].marks
     assert taught["Guten Morgen"].marks == []
     assert all(None not in example.labels for example in taught.values() if example.source == "tbo")
@@ -132,3 +138,20 @@ def test_the_checker_and_its_baseline(tmp_path, backbone, write_data, written):
         "hate",
     }
     assert "hs-train" in json.loads((recipe.run_baseline() / "dev.json").read_bytes())
+
+
+def test_the_final_weights_lie_between_those_of_stages_3_and_4(trained):
+    files = (trained / "work" / stage / HEADS_FILE for stage in ("spans", "hardened", "averaged"))
+    before, after, final = (load_file(path)["weight"].float() for path in files)
+    assert not torch.equal(before, after)
+    torch.testing.assert_close(final, 0.3 * before + 0.7 * after, atol=2e-5, rtol=1e-3)
+
+
+def test_only_listed_japanese_words_get_a_stronger_hint(trained):
+    trainee = Trainee(trained / "work/hardened", SPANS)
+    table = trainee.network.classifier.get_input_embeddings().weight
+    before, tokenizer = table.detach().clone(), trainee.encoder.tokenizer
+    raise_japanese_words(trainee)
+    moved = {tokenizer.id_to_token(token) for token in ((table - before) @ trainee.hints.directions[0]).gt(0).nonzero()}
+    assert moved
+    assert moved <= set(rude_words("ja"))
