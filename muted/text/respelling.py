@@ -30,6 +30,8 @@ _ACCENTED = regex.compile(r"[A-Za-zÀ-ſḀ-ỿ]+")
 _INFLECTED = regex.compile(r"[A-Za-zé]+[áéíóàê][s]?|[A-Za-z]*[éè][a-z]*é[a-z]*")
 _MOST_READINGS = 24
 _LONGEST_WORD = 30
+# A Zipf frequency. A word this common is not rude, even if the training data has it mostly in offensive posts.
+_EVERYDAY_WORD = 5.8
 _SHORTEST_CAPITALISED_SLIP = 6
 # How much commoner a word must be for each letter that is read in a less likely way.
 _DETOUR = 0.9
@@ -83,7 +85,8 @@ def _behind_digits(word: str, lexicon: Lexicon) -> str | None:
     if sum(map(str.isalpha, word)) < (3 if len(word) == 4 else 1):
         return None
     spellings = (spelling.lower() for spelling, _ in _spellings(word))
-    return next((_cased_like(word, spelling) for spelling in spellings if spelling in lexicon.watched), None)
+    rude = (found for found in spellings if found in lexicon.watched and lexicon.frequency(found) < _EVERYDAY_WORD)
+    return next((_cased_like(word, spelling) for spelling in rude), None)
 
 
 def _is_foreign(word: str) -> bool:
