@@ -38,7 +38,7 @@ class DetectorRecipe:
     relations_teacher: str | None = stages.MINILM
     relation_texts: int = 132_000
     teacher_model: str = stages.MPNET
-    """The model that is fine-tuned whole, to find the spans and targets that the student learns in stage 3."""
+    """The model that is fine-tuned to find the spans and targets that the student learns in stage 3."""
     vocabulary: int = 60_000
     scale: float = 1.0
     """The share of the data to use."""
