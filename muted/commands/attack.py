@@ -18,13 +18,13 @@ from muted.attacks.tally import tally
 from muted.attacks.trials import attack_many, attack_text
 from muted.attacks.victims import CLEAN, OFFENSIVE, Model, Post, victim_of
 from muted.attacks.word_lists import WordLists, sight_words
+from muted.commands.file_options import add_layout_options, layout_from
 from muted.commands.options import load_detector
-from muted.commands.scan import add_layout_options, layout_from
 from muted.errors import MutedError
 from muted.runtime import BACKENDS
-from muted.scan import SUFFIXES, read_labelled
 from muted.stereotypes.checker import StereotypeChecker
 from muted.stereotypes.results import LABELS
+from muted.tables import SUFFIXES, read_labelled
 from muted.text.language import LANGUAGES, detect_language
 
 _POSTS_FOR_LANGUAGE = 200

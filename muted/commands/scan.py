@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from muted.commands.file_options import add_layout_options, layout_from
 from muted.commands.options import add_detector_options, analysis_options, load_detector
 from muted.errors import MutedError
 from muted.render.terminal import plain
-from muted.scan import Layout, Progress, scan_file, scan_folder
-from muted.scan.readers import FORMATS
+from muted.scan import Progress, scan_file, scan_folder
 from muted.scan.shards import SHARD_FORMATS
-from muted.scan.source import STANDARD_INPUT
+from muted.tables.source import STANDARD_INPUT
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,25 +44,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     shards.add_argument("--ray", action="store_true", help="run on Ray Data: locally, or on the cluster at RAY_ADDRESS")
     shards.add_argument("--workers", type=int, metavar="N", help="Ray workers (default: one a core, or one a GPU)")
     add_detector_options(parser)
-
-
-def add_layout_options(parser: argparse.ArgumentParser) -> None:
-    """The options that the readers' messages name."""
-    reading = parser.add_argument_group("reading (found from the file where that is evident)")
-    reading.add_argument("--column", metavar="NAME", help="the column that holds the text")
-    reading.add_argument("--format", choices=FORMATS)
-    reading.add_argument("--encoding", help="such as utf-8, windows-1252 or cp932")
-    reading.add_argument("--delimiter", metavar="CHARACTER", help=r"such as ';' or '\t'")
-    reading.add_argument("--sheet", metavar="NAME", help="the sheet of an Excel workbook")
-    reading.add_argument("--no-header", action="store_true", help="the first row is data; columns are column_1, ...")
-    reading.add_argument(
-        "--quotes", action=argparse.BooleanOptionalAction, help='whether " encloses cells, or is always text'
-    )
-
-
-def layout_from(args: argparse.Namespace) -> Layout:
-    delimiter = "\t" if args.delimiter in (r"\t", "tab") else args.delimiter
-    return Layout(args.column, args.format, args.encoding, delimiter, args.sheet, not args.no_header, args.quotes)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -5,17 +5,17 @@ import json
 import sys
 from pathlib import Path
 
-from muted.commands.scan import add_layout_options, layout_from
+from muted.commands.file_options import add_layout_options, layout_from
 from muted.errors import MutedError
 from muted.render.terminal import plain
 from muted.runtime import BACKENDS
-from muted.scan.table import Layout, counted
-from muted.scan.writers.json_lines import json_line
-from muted.scan.writers.values import to_json
 from muted.stereotypes.checker import StereotypeChecker
 from muted.stereotypes.files import check_file, suggest_file
 from muted.stereotypes.lists import read_stereotypes
 from muted.stereotypes.results import CONTRADICTION, ENTAILMENT, NEUTRAL, Suggestions, Verdict
+from muted.tables.table import Layout, counted
+from muted.tables.writers.json_lines import json_line
+from muted.tables.writers.values import to_json
 
 _READINGS = {
     ENTAILMENT: "The post implies this stereotype",

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from muted.cache import cache_folder
-from muted.commands.scan import add_layout_options, layout_from
+from muted.commands.file_options import add_layout_options, layout_from
 from muted.errors import require
 from muted.runtime.locate import DETECTOR
 
@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
 
         CheckerRecipe(args.work or cache_folder("stereotypes"), **options).run(args.output)
     else:
-        from muted.scan import read_labelled
+        from muted.tables import read_labelled
         from muted.training.adapt import adapt
 
         posts = read_labelled(args.file, label_column=args.label_column, layout=layout_from(args))

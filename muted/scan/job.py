@@ -10,19 +10,19 @@ from typing import IO, Any
 
 from muted.detector import Muted
 from muted.errors import MutedError
-from muted.scan.columns import quoted
-from muted.scan.destination import check_destination, replacing
 from muted.scan.journal import describe_job, open_journal
-from muted.scan.readers import read_table
 from muted.scan.report import render_report
-from muted.scan.source import Source, open_source
 from muted.scan.summary import Summary
-from muted.scan.table import DETECTED, MOST_COLUMNS, UNLIMITED, Layout, Limits, Row, Table, counted
-from muted.scan.writers import output_format, write_rows
-from muted.scan.writers.json_lines import json_line
-from muted.scan.writers.values import RESULT_KEY, to_json
 from muted.spans.marking import hide
 from muted.spans.options import check_choice
+from muted.tables.columns import quoted
+from muted.tables.destination import check_destination, replacing
+from muted.tables.readers import read_table
+from muted.tables.source import Source, open_source
+from muted.tables.table import DETECTED, MOST_COLUMNS, UNLIMITED, Layout, Limits, Row, Table, counted
+from muted.tables.writers import output_format, write_rows
+from muted.tables.writers.json_lines import json_line
+from muted.tables.writers.values import RESULT_KEY, to_json
 
 KEEP = {"all": (True, False, None), "flagged": (True,), "clean": (False,)}
 """The verdicts of the rows that are written. An unscored row, whose verdict is None, is neither flagged nor clean."""

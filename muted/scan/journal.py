@@ -11,9 +11,9 @@ from typing import IO, Any
 
 from muted.detector import Muted
 from muted.errors import MutedError
-from muted.scan.source import Source
-from muted.scan.table import DETECTED, Layout
-from muted.scan.writers import Stored
+from muted.tables.source import Source
+from muted.tables.table import DETECTED, Layout
+from muted.tables.writers import Stored
 
 FORMAT = 1
 _LOCK, _RESULTS, _DRAFT = "lock", "results.part", "output.part"

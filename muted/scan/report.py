@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from muted.render.html import ROOT_CLASS, escape, heat_map, legend, meter, pair_list, stylesheet
 from muted.scan.summary import Post, Summary
-from muted.scan.table import counted
+from muted.tables.table import counted
 
 SHOWN_TARGETS = 15
 _PAGE_STYLES = """

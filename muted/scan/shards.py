@@ -10,15 +10,15 @@ from typing import Any
 
 from muted.detector import Muted
 from muted.errors import MutedError, require
-from muted.scan.destination import check_destination, replacing
 from muted.scan.job import KEEP, FileScan, Progress, checked_options, write_report
 from muted.scan.journal import check_same_job, describe_job
-from muted.scan.readers import FORMAT_BY_SUFFIX
-from muted.scan.source import open_source
 from muted.scan.summary import Summary
-from muted.scan.table import DETECTED, UNLIMITED, Layout, counted
-from muted.scan.writers import output_format
 from muted.spans.options import check_choice
+from muted.tables.destination import check_destination, replacing
+from muted.tables.readers import FORMAT_BY_SUFFIX
+from muted.tables.source import open_source
+from muted.tables.table import DETECTED, UNLIMITED, Layout, counted
+from muted.tables.writers import output_format
 
 SHARD_FORMATS = ("jsonl", "csv", "parquet")
 # Spark, Arrow and Ray pass over names that start with an underscore, so none takes this for data.

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from muted.scan.table import counted
 from muted.spans.results import Result
+from muted.tables.table import counted
 
 WORST_POSTS = 50
 _KEPT_TARGETS = 5_000

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, tee
 
-from muted.scan.columns import ColumnError, comparable, quoted
-from muted.scan.readers import read_table
-from muted.scan.source import open_source
-from muted.scan.table import SAMPLE_ROWS, UNLIMITED, Layout, Row
 from muted.stereotypes.checker import StereotypeChecker
 from muted.stereotypes.results import Suggestions, Verdict
+from muted.tables.columns import ColumnError, comparable, quoted
+from muted.tables.readers import read_table
+from muted.tables.source import open_source
+from muted.tables.table import SAMPLE_ROWS, UNLIMITED, Layout, Row
 
 
 def check_file(

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from muted.scan import Layout, Limits, scan_file
-from muted.scan.readers import read_table
-from muted.scan.source import open_source
+from muted.tables.readers import read_table
+from muted.tables.source import open_source
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from muted import MutedError
 from muted.scan import ColumnError
-from muted.scan.decoding import UNDECODABLE
-from muted.scan.readers.delimited import TOO_MANY_CELLS
+from muted.tables.decoding import UNDECODABLE
+from muted.tables.readers.delimited import TOO_MANY_CELLS
 
 ROWS = [
     {"id": "007", "text": "Thanks, that fixed it.", "sum": "1,50"},

@@ -10,7 +10,7 @@ import pytest
 
 from muted import MutedError
 from muted.scan import ColumnError, Limits, read_labelled, scan_file
-from muted.scan.readers.json_lines import NO_TEXT_FIELD, NOT_AN_OBJECT
+from muted.tables.readers.json_lines import NO_TEXT_FIELD, NOT_AN_OBJECT
 
 
 @pytest.fixture

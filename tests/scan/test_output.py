@@ -14,7 +14,7 @@ from muted.detector import EMPTY, MAX_CHARACTERS, TOO_LONG
 from muted.scan import Summary, render_report, scan_file
 from muted.scan.job import NOT_TEXT
 from muted.scan.summary import WORST_POSTS
-from muted.scan.writers.delimited import escape_formula
+from muted.tables.writers.delimited import escape_formula
 
 RUDE, POLITE = "You are an idiot.", "Thanks, that fixed it."
 

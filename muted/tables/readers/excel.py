@@ -12,10 +12,10 @@ from typing import Any
 import openpyxl
 
 from muted.errors import MutedError
-from muted.scan.columns import comparable, quoted
-from muted.scan.readers.grid import Grid, filled, find_header, named_header
-from muted.scan.source import Source
-from muted.scan.table import SAMPLE_ROWS, Layout, Row, Table
+from muted.tables.columns import comparable, quoted
+from muted.tables.readers.grid import Grid, filled, find_header, named_header
+from muted.tables.source import Source
+from muted.tables.table import SAMPLE_ROWS, Layout, Row, Table
 
 _MOST_ROWS = 1_048_576
 # Excel stores control characters, carriage returns among them, as _x000D_.

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from muted.errors import MutedError
-from muted.scan.table import Limits
+from muted.tables.table import Limits
 
 STANDARD_INPUT = "-"
 _GZIP = b"\x1f\x8b"

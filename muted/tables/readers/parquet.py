@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from muted.errors import MutedError
-from muted.scan.columns import distinct_names, text_column
-from muted.scan.source import Source
-from muted.scan.table import SAMPLE_ROWS, Layout, Row, Table
+from muted.tables.columns import distinct_names, text_column
+from muted.tables.source import Source
+from muted.tables.table import SAMPLE_ROWS, Layout, Row, Table
 
 _BATCH_ROWS = 512
 # A few bytes can stand for a list of a billion nulls, so values count as well as bytes.

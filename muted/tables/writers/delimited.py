@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import IO, Any
 
-from muted.scan.columns import is_number
-from muted.scan.table import Row
-from muted.scan.writers.values import RESULT_KEY, make_room, to_text
+from muted.tables.columns import is_number
+from muted.tables.table import Row
+from muted.tables.writers.values import RESULT_KEY, make_room, to_text
 
 # Spreadsheets skip blanks before a formula, and Japanese ones accept its full-width signs.
 _FORMULA = re.compile(r"[\s\0]*+[=+\-@＝＋－＠]\s*+\S")

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from statistics import median_low
 
 from muted.errors import MutedError
-from muted.scan.decoding import BAD_BYTES, UNDECODABLE, Text
-from muted.scan.readers.grid import NO_HEADER, Grid, check_width, filled, find_header, named_header
-from muted.scan.readers.records import ONE_COLUMN, Dialect, Records
-from muted.scan.table import MOST_COLUMNS, Layout, Row, Table
+from muted.tables.decoding import BAD_BYTES, UNDECODABLE, Text
+from muted.tables.readers.grid import NO_HEADER, Grid, check_width, filled, find_header, named_header
+from muted.tables.readers.records import ONE_COLUMN, Dialect, Records
+from muted.tables.table import MOST_COLUMNS, Layout, Row, Table
 
 TOO_MANY_CELLS = (
     "The row has more cells than the header, so its text may be cut. Put quotes around text that holds the delimiter."

@@ -7,8 +7,8 @@ from statistics import median_low
 from typing import Any
 
 from muted.errors import MutedError
-from muted.scan.columns import ColumnError, distinct_names, free_name, is_number, names_text, quoted, text_column
-from muted.scan.table import MOST_COLUMNS, Layout, Row, counted
+from muted.tables.columns import ColumnError, distinct_names, free_name, is_number, names_text, quoted, text_column
+from muted.tables.table import MOST_COLUMNS, Layout, Row, counted
 
 NO_HEADER = -1
 _TITLE_ROWS = 30

@@ -8,8 +8,8 @@ from itertools import islice
 from typing import Any
 
 from muted.errors import MutedError
-from muted.scan.columns import is_number
-from muted.scan.decoding import LONGEST_ROW, Text
+from muted.tables.columns import is_number
+from muted.tables.decoding import LONGEST_ROW, Text
 
 # Lone surrogates, which decoded text cannot hold: a delimiter that never occurs, and a carriage return in a cell.
 ONE_COLUMN = "\ud800"

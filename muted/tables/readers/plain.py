@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from muted.scan.decoding import BAD_BYTES, UNDECODABLE, Text
-from muted.scan.table import Row, Table
+from muted.tables.decoding import BAD_BYTES, UNDECODABLE, Text
+from muted.tables.table import Row, Table
 
 
 def read_plain(text: Text) -> Table:

@@ -1,7 +1,7 @@
 """JSON Lines: the row's own fields, then the result."""
 
-from muted.scan.table import Row
-from muted.scan.writers.values import RESULT_KEY, make_room, safe_json, to_json
+from muted.tables.table import Row
+from muted.tables.writers.values import RESULT_KEY, make_room, safe_json, to_json
 
 
 def json_line(row: Row, result: str) -> bytes:

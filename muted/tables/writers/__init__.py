@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import IO, Any
 
 from muted.errors import MutedError, require
-from muted.scan.table import Table
-from muted.scan.writers.delimited import write_delimited
-from muted.scan.writers.json_lines import json_line
+from muted.tables.table import Table
+from muted.tables.writers.delimited import write_delimited
+from muted.tables.writers.json_lines import json_line
 
 _FORMAT_BY_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "tsv", ".parquet": "parquet"}
 
@@ -38,7 +38,7 @@ def write_rows(
     """Write to `file` what `path` is to hold. `results` has one item for each row: None if the row is left out."""
     chosen = output_format(path)
     if chosen == "parquet":
-        from muted.scan.writers.parquet import write_parquet
+        from muted.tables.writers.parquet import write_parquet
 
         write_parquet(file, table, (stored and stored[1] for stored in results), list(headings), labels)
         return

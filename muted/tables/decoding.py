@@ -8,8 +8,8 @@ from functools import partial
 from itertools import islice
 
 from muted.errors import MutedError
-from muted.scan.source import Source
-from muted.scan.table import SAMPLE_ROWS
+from muted.tables.source import Source
+from muted.tables.table import SAMPLE_ROWS
 
 LONGEST_ROW = 20_000_000
 UNDECODABLE = "The row holds bytes that are not valid in the encoding given with --encoding."

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from muted.errors import MutedError
-from muted.scan.columns import ColumnError, comparable, quoted
-from muted.scan.readers import read_table
-from muted.scan.source import open_source
-from muted.scan.table import DETECTED, UNLIMITED, Layout, Row
+from muted.tables.columns import ColumnError, comparable, quoted
+from muted.tables.readers import read_table
+from muted.tables.source import open_source
+from muted.tables.table import DETECTED, UNLIMITED, Layout, Row
 
 _OFFENSIVE = ("offensive", "toxic", "abusive", "hate", "hateful", "flagged")
 _LABEL_NAMES = {"label", "labels", "class", *_OFFENSIVE, *(f"is {word}" for word in _OFFENSIVE)}

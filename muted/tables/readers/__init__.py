@@ -1,13 +1,13 @@
 """Choosing the reader for a file. Each imports its library only when it is chosen."""
 
 from muted.errors import MutedError, require
-from muted.scan.decoding import Text
-from muted.scan.readers.delimited import looks_delimited, read_delimited
-from muted.scan.readers.json_lines import parse_object, read_json_lines, starts_a_document
-from muted.scan.readers.plain import read_plain
-from muted.scan.source import Source
-from muted.scan.table import Layout, Table
 from muted.spans.options import check_choice
+from muted.tables.decoding import Text
+from muted.tables.readers.delimited import looks_delimited, read_delimited
+from muted.tables.readers.json_lines import parse_object, read_json_lines, starts_a_document
+from muted.tables.readers.plain import read_plain
+from muted.tables.source import Source
+from muted.tables.table import Layout, Table
 
 FORMATS = ("csv", "tsv", "jsonl", "text", "xlsx", "parquet")
 FORMAT_BY_SUFFIX = {
@@ -36,12 +36,12 @@ def read_table(source: Source, layout: Layout) -> Table:
     evident = next((name for signature, name in _FORMAT_BY_START.items() if start.startswith(signature)), None)
     chosen = layout.format or evident or FORMAT_BY_SUFFIX.get(source.suffix)
     if chosen == "xlsx":
-        from muted.scan.readers.excel import read_excel
+        from muted.tables.readers.excel import read_excel
 
         return read_excel(source, layout)
     if chosen == "parquet":
         require("parquet", "pyarrow")
-        from muted.scan.readers.parquet import read_parquet
+        from muted.tables.readers.parquet import read_parquet
 
         return read_parquet(source, layout)
     text = Text(source, layout.encoding)

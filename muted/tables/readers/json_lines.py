@@ -7,9 +7,9 @@ from itertools import islice
 from typing import Any
 
 from muted.errors import MutedError
-from muted.scan.columns import text_column
-from muted.scan.decoding import BAD_BYTES, UNDECODABLE, Text
-from muted.scan.table import SAMPLE_ROWS, Layout, Row, Table
+from muted.tables.columns import text_column
+from muted.tables.decoding import BAD_BYTES, UNDECODABLE, Text
+from muted.tables.table import SAMPLE_ROWS, Layout, Row, Table
 
 NOT_AN_OBJECT = "The line is not a JSON object."
 NO_TEXT_FIELD = "The row has no text field."

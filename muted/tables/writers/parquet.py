@@ -8,8 +8,8 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from muted.scan.table import Row, Table
-from muted.scan.writers.values import RESULT_KEY, make_room, to_text
+from muted.tables.table import Row, Table
+from muted.tables.writers.values import RESULT_KEY, make_room, to_text
 
 _BATCH_ROWS = 512
 _GROUP_BYTES = 32 << 20

@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from muted.scan.columns import free_name
+from muted.tables.columns import free_name
 
 RESULT_KEY = "muted"
 # What UTF-8 cannot hold, what some readers take for a line end, and what a terminal would obey.
