@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from muted.detector import Muted
     from muted.errors import MutedError
-    from muted.spans.results import Result, Span, Target
+    from muted.spans.results import Passage, Result, Span, Target
     from muted.stereotypes.checker import StereotypeChecker
 
-__all__ = ["Muted", "MutedError", "Result", "Span", "StereotypeChecker", "Target"]
+__all__ = ["Muted", "MutedError", "Passage", "Result", "Span", "StereotypeChecker", "Target"]
 
 _HOMES = {
     "Muted": "muted.detector",
     "MutedError": "muted.errors",
+    "Passage": "muted.spans.results",
     "Result": "muted.spans.results",
     "Span": "muted.spans.results",
     "StereotypeChecker": "muted.stereotypes.checker",

@@ -33,6 +33,18 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
+class Passage:
+    """A sentence, or a short post. If it was not read, it has no verdict or scores, and `error` says why."""
+
+    start: int
+    end: int
+    offensive: bool | None
+    score: float | None
+    scores: dict[str, float] = field(default_factory=dict)
+    error: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     """The analysis of one text. If it could not be scored, `offensive` and `score` are None and `error` says why."""
 
@@ -46,6 +58,8 @@ class Result:
     error: str | None = None
     method: str | None = None
     target_method: str | None = None
+    passages: tuple[Passage, ...] = field(default=(), repr=False)
+    offensive_share: float | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -59,15 +73,27 @@ class Result:
             "error": self.error,
             "method": self.method,
             "target_method": self.target_method,
+            "passages": [asdict(passage) for passage in self.passages],
+            "offensive_share": self.offensive_share,
         }
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Result":
         spans = (Span(**span | {"target": span["target"] and Target(**span["target"])}) for span in stored["spans"])
-        parts: dict[str, Any] = {"spans": tuple(spans), "words": tuple(Word(**word) for word in stored["words"])}
+        parts: dict[str, Any] = {
+            "scores": _scores(stored),
+            "spans": tuple(spans),
+            "words": tuple(Word(**word) for word in stored["words"]),
+            "passages": tuple(Passage(**part | {"scores": _scores(part)}) for part in stored.get("passages") or ()),
+        }
         return cls(**stored | parts)
 
     def _repr_html_(self) -> str:
         from muted.render.html import render_result
 
         return render_result(self)
+
+
+def _scores(stored: dict[str, Any]) -> dict[str, float]:
+    """Arrow gives every row every label, with nulls where there was no score."""
+    return {label: score for label, score in (stored["scores"] or {}).items() if score is not None}

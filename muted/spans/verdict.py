@@ -1,10 +1,12 @@
 """From a reading and the user's options to the result."""
 
+from dataclasses import replace
+
 from muted.runtime.checkpoint import Checkpoint
 from muted.spans.marking import Run, hide, mark, mask
 from muted.spans.options import Options
 from muted.spans.reading import DIGITS, Reading
-from muted.spans.results import Result, Span, Target
+from muted.spans.results import Passage, Result, Span, Target
 from muted.spans.targets import find_targets
 from muted.text.language import LANGUAGES, is_foreign
 from muted.text.rewrite import Interval
@@ -17,6 +19,14 @@ ILLEGIBLE = "The model does not know most of the letters in the text. Choose a m
 
 
 def decide(reading: Reading, options: Options, checkpoint: Checkpoint) -> Result:
+    result = _decide(reading, options, checkpoint)
+    if reading.score is None:
+        return result
+    whole = Passage(0, len(result.text), result.offensive, result.score, result.scores, result.error)
+    return replace(result, passages=(whole,), offensive_share=None if result.error else float(bool(result.offensive)))
+
+
+def _decide(reading: Reading, options: Options, checkpoint: Checkpoint) -> Result:
     text, settings = reading.text, checkpoint.settings
     if reading.score is None:
         return _unscored(reading, reading.error)
