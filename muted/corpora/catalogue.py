@@ -1,29 +1,38 @@
 """Every corpus: its reader, splits, credit and licence."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from functools import partial
 
-from muted.corpora import english, multilingual, parallel, span_corpora, suites
+from muted.corpora import english, labelled, multilingual, parallel, span_corpora, suites, unlabelled, written
+from muted.corpora.corpus import Corpus
 from muted.corpora.record import Record
 from muted.errors import MutedError
-
-
-@dataclass(frozen=True)
-class Corpus:
-    read: Callable[[], Iterator[Record]]
-    splits: tuple[str, ...]
-    languages: str
-    credit: str
-    licence: str
-
 
 _ALL = ("train", "dev", "test")
 _NO_TEST = ("train", "dev")
 _TEST = ("test",)
+_TRAIN = ("train",)
+_MHC = ("Multilingual HateCheck (Röttger et al. 2022)", "CC BY 4.0")
+_TATOEBA = (parallel.tatoeba, "Tatoeba through manythings.org, copies", "CC BY 2.0")
+_NTREX = (parallel.ntrex, "NTREX-128 news (Federmann et al. 2022)", "CC BY-SA 4.0")
+
+
+def _suite(name: str, languages: str) -> dict[str, Corpus]:
+    return {name: Corpus(partial(suites.mhc, name), _TEST, languages, *_MHC)}
+
+
+def _parallel(
+    name: str, languages: str, read: Callable[[str], Iterator[Record]], credit: str, licence: str
+) -> dict[str, Corpus]:
+    return {name: Corpus(partial(read, name), _TRAIN, languages, credit, licence, "everyday")}
+
 
 # "Copy" marks a file that comes from a third party's copy or sample, not from the authors' repository.
 CORPORA = {
     "tsd": Corpus(span_corpora.tsd, _ALL, "en", "Toxic Spans, SemEval-2021 Task 5 (Pavlopoulos et al. 2021)", "CC0"),
+    "tsd-typed": Corpus(
+        span_corpora.tsd_typed, _ALL, "en", "Toxic Spans, raw annotations (Pavlopoulos et al. 2022)", "CC0"
+    ),
     "tbo": Corpus(span_corpora.tbo, _ALL, "en", "TBO (Zampieri et al. 2023)", "none stated"),
     "german-tbo": Corpus(
         span_corpora.german_tbo,
@@ -46,6 +55,9 @@ CORPORA = {
         english.olid, _ALL, "en", "OLID, OffensEval 2019 (Zampieri et al.), through TweetEval", "as the source sets"
     ),
     "dynahate": Corpus(english.dynahate, _ALL, "en", "Vidgen et al. 2021, partial copy", "CC BY 4.0 by report"),
+    "dynahate-rest": Corpus(
+        english.dynahate_rest, _TRAIN, "en", "Vidgen et al. 2021, partial copy", "CC BY 4.0 by report"
+    ),
     "paradetox-en": Corpus(english.paradetox, _NO_TEST, "en", "ParaDetox (Logacheva et al. 2022)", "CC0"),
     "germeval2018": Corpus(multilingual.germeval2018, _ALL, "de", "GermEval 2018 (Wiegand et al. 2018)", "CC BY 4.0"),
     "gahd": Corpus(multilingual.gahd, _ALL, "de", "GAHD (Goldzycher et al. 2024)", "CC BY 4.0"),
@@ -61,15 +73,39 @@ CORPORA = {
     ),
     "told-br": Corpus(multilingual.told_br, _ALL, "pt", "ToLD-Br (Leite et al. 2020)", "CC BY-SA 4.0"),
     "ja-toxic": Corpus(multilingual.ja_toxic, _TEST, "ja", "Inspection AI 2023", "Apache-2.0"),
+    **{table.name: table.corpus() for table in labelled.TABLES},
     "hatecheck": Corpus(suites.hatecheck, _TEST, "en", "HateCheck (Röttger et al. 2021)", "CC BY 4.0"),
-    "mhc": Corpus(suites.mhc, _TEST, "de es fr pt", "Multilingual HateCheck (Röttger et al. 2022)", "CC BY 4.0"),
-    "tatoeba-anki": Corpus(
-        parallel.tatoeba_anki, ("train",), "de es fr ja", "Tatoeba through manythings.org, copies", "CC BY 2.0"
-    ),
+    **_suite("mhc", "de es fr pt"),
+    **_suite("mhc-it-nl-pl", "it nl pl"),
+    **_suite("mhc-ar-hi-zh", "ar hi-Latn zh"),
+    **{table.name: table.corpus() for table in unlabelled.TABLES},
+    **_parallel("tatoeba-anki", "de es fr ja", *_TATOEBA),
+    **_parallel("tatoeba-asia", "ar hi id ko vi zh", *_TATOEBA),
+    **_parallel("tatoeba-nl", "nl", *_TATOEBA),
+    **_parallel("tatoeba-pl", "pl", *_TATOEBA),
+    **_parallel("tatoeba-sv", "sv", *_TATOEBA),
     "tatoeba-laser": Corpus(
-        parallel.tatoeba_laser, ("dev",), "de es fr pt ja", "Tatoeba, LASER's extract", "CC BY 2.0 FR"
+        parallel.tatoeba_laser, ("dev",), "de es fr pt ja", "Tatoeba, LASER's extract", "CC BY 2.0 FR", "everyday"
     ),
-    "ntrex": Corpus(parallel.ntrex, ("train",), "de es fr pt ja", "NTREX-128 news", "CC BY-SA 4.0"),
+    **_parallel("ntrex", "de es fr pt ja", *_NTREX),
+    **_parallel("ntrex-asia", "ar hi id ko vi zh", *_NTREX),
+    **_parallel("ntrex-more", "cs it nl pl ru sv tr uk", *_NTREX),
+    "written": Corpus(
+        written.written,
+        _ALL,
+        "en de es fr pt ja ar cs hi hi-Latn id it ko nl pl ru sv tr uk vi zh",
+        "Model-written, model-labelled posts (Muted)",
+        "Apache-2.0",
+        model_labelled=True,
+    ),
+    "open2ch-labelled": Corpus(
+        written.open2ch_labelled,
+        _NO_TEST,
+        "ja",
+        "Open 2channel posts (Inaba 2019), model-labelled",
+        "Apache-2.0",
+        model_labelled=True,
+    ),
 }
 NAMES = tuple(CORPORA)
 

@@ -21,7 +21,7 @@ from muted.errors import require
 _IDENTITIES = ("LGBTQ", "black", "muslim", "other_religions", "white")
 
 # This copy of DynaHate has bare carriage returns inside rows, and lost the high byte of its dashes and curly quotes.
-_DYNAHATE_REPAIRS = str.maketrans("\r\x13\x14\x18\x19\x1c\x1d", " –—‘’“”")
+_DYNAHATE_REPAIRS = dict(zip("\r\x13\x14\x18\x19\x1c\x1d", " –—‘’“”", strict=True))
 
 
 def civil_adce() -> Iterator[Record]:
@@ -77,8 +77,18 @@ def davidson() -> Iterator[Record]:
 def dynahate() -> Iterator[Record]:
     # The copy was split anew: its `split` column no longer holds.
     for split, file in (("train", "train_20000_rs1"), ("dev", "dev_500"), ("test", "test_2000")):
-        for row in csv_rows(file_text(f"dynahate/{file}.csv").translate(_DYNAHATE_REPAIRS)):
+        for row in csv_rows(_repaired(f"dynahate/{file}.csv")):
             yield Record(decode_markup(row["text"]), "dynahate", split, "en", hate=float(row["label"]))
+
+
+def dynahate_rest() -> Iterator[Record]:
+    """What nine more samples of the copy's training data add to `dynahate`."""
+    seen = {record.text for record in dynahate()}
+    for sample in range(2, 11):
+        for row in csv_rows(_repaired(f"dynahate-rest/train_20000_rs{sample}.csv")):
+            if (text := decode_markup(row["text"])) not in seen:
+                seen.add(text)
+                yield Record(text, "dynahate-rest", "train", "en", hate=float(row["label"]))
 
 
 def paradetox() -> Iterator[Record]:
@@ -105,6 +115,13 @@ def sbic() -> Iterator[Record]:
         for text, labels in votes.items():
             given = [label for label in labels if label is not None]
             yield Record(decode_markup(text), "sbic", split, "en", hate=fmean(given) if given else None)
+
+
+def _repaired(dynahate_file: str) -> str:
+    text = file_text(dynahate_file)
+    for broken, meant in _DYNAHATE_REPAIRS.items():  # Far quicker than str.translate on text that is not ASCII.
+        text = text.replace(broken, meant)
+    return text
 
 
 def _offensive_or_not(text: str, corpus: str, split: str, label: str | bool, **meta: object) -> Record:

@@ -1,5 +1,6 @@
 """Keep dev and test texts out of training, across corpora: many of them sample the same posts."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
@@ -9,10 +10,11 @@ import regex
 from muted.corpora.catalogue import CORPORA, load
 from muted.corpora.reading import decode_markup
 from muted.corpora.record import Record
+from muted.corpora.written import reserved_sentences
 
 # What publishers rewrite or strip, each in their own way: links, handles, their placeholders and the retweet mark.
-_PLATFORM_MARKS = regex.compile(r"https?://[!-~]*|\bwww\.[!-~]+|@[a-z0-9_]+|\b(?:rt|url)\b")
-_NOT_WORDING = regex.compile(r"[^\p{L}\p{N}]+")
+_PLATFORM_MARKS = re.compile(r"(?=[hw@ru])(?:https?://[!-~]*|\bwww\.[!-~]+|@[a-z0-9_]+|\b(?:rt|url)\b)")
+_NOT_WORDING = re.compile(r"[\W_]+")
 _NOT_SYMBOL = regex.compile(r"\P{So}+")
 
 
@@ -35,8 +37,9 @@ def corpus_fingerprints(name: str, *splits: str) -> frozenset[str]:
 
 @cache
 def held_out_fingerprints() -> frozenset[str]:
-    """Every dev and test text of every corpus."""
-    return frozenset().union(*(corpus_fingerprints(name, "dev", "test") for name in CORPORA))
+    """Every dev and test text of every corpus, and the sentences that are reserved for Muted's own tests."""
+    reserved = frozenset(map(fingerprint, reserved_sentences()))
+    return reserved.union(*(corpus_fingerprints(name, "dev", "test") for name in CORPORA))
 
 
 def without(records: Iterable[Record], fingerprints: frozenset[str]) -> list[Record]:
@@ -51,7 +54,12 @@ def training_records(name: str) -> list[Record]:
 
 def tuning_records(name: str) -> list[Record]:
     """A corpus's dev split, less every text that is test data in any corpus."""
-    return without(load(name, "dev"), frozenset().union(*(corpus_fingerprints(other, "test") for other in CORPORA)))
+    return without(load(name, "dev"), _test_fingerprints())
+
+
+@cache
+def _test_fingerprints() -> frozenset[str]:
+    return frozenset().union(*(corpus_fingerprints(name, "test") for name in CORPORA))
 
 
 def _sides(record: Record) -> list[str]:

@@ -3,8 +3,8 @@
 import json
 import re
 from collections.abc import Iterator
+from typing import Any
 
-from muted.corpora.download import fetch
 from muted.corpora.reading import (
     csv_rows,
     decode_markup,
@@ -12,6 +12,8 @@ from muted.corpora.reading import (
     file_rows,
     file_text,
     hate_if_clean,
+    jigsaw_labels,
+    readable_text,
     train_dev_or_test,
     train_or_dev,
 )
@@ -20,6 +22,10 @@ from muted.corpora.span_corpora import german_tbo_rows
 from muted.corpora.word_lists import listed_words
 
 _UNICODE_ESCAPES = re.compile(r"(?:\\u[0-9a-f]{4})+")
+# GermEval and OffendES give one class a post: an insult may swear too, but mere profanity insults no one.
+_INSULT: dict[str, Any] = {"insult": 1.0}
+_PROFANITY: dict[str, Any] = {"insult": 0.0, "profanity": 1.0}
+_KINDS = {"INSULT": _INSULT, "OFP": _INSULT, "PROFANITY": _PROFANITY, "NOE": _PROFANITY}
 
 
 def germeval2018() -> Iterator[Record]:
@@ -33,7 +39,16 @@ def germeval2018() -> Iterator[Record]:
             split = "test" if file == "test" else train_or_dev(number)
             hate = None if label == "ABUSE" else 0.0
             offensive = float(label != "OTHER")
-            yield Record(decode_markup(text), "germeval2018", split, "de", offensive, hate, meta={"label": label})
+            yield Record(
+                decode_markup(text),
+                "germeval2018",
+                split,
+                "de",
+                offensive,
+                hate,
+                meta={"label": label},
+                **_KINDS.get(label, {}),
+            )
 
 
 def gahd() -> Iterator[Record]:
@@ -61,8 +76,7 @@ def mlma() -> Iterator[Record]:
 
 
 def ftr() -> Iterator[Record]:
-    # Eight of its byte sequences are not UTF-8.
-    for number, row in enumerate(csv_rows(fetch("ftr/FTR_new_labels.csv").read_bytes().decode(errors="ignore"))):
+    for number, row in enumerate(csv_rows(readable_text("ftr/FTR_new_labels.csv"))):
         yield Record(decode_markup(row["tweet"]), "ftr", train_or_dev(number), "fr", hate=float(row["label"]))
 
 
@@ -73,16 +87,14 @@ def toxifrench() -> Iterator[Record]:
 
 
 def toxifrench_jigsaw() -> Iterator[Record]:
-    kinds = ("toxic", "severe_toxic", "obscene", "threat", "insult", "identity_hate")
     for number, row in enumerate(file_rows("toxifrench/subset_jigsaw.csv")):
         yield Record(
             decode_markup(row["content"]),
             "toxifrench-jigsaw",
             train_or_dev(number),
             "fr",
-            offensive=max(float(row[kind]) for kind in kinds),
-            hate=float(row["identity_hate"]),
             translation=decode_markup(row["original_text"]),
+            **jigsaw_labels(row),
         )
 
 
@@ -94,7 +106,16 @@ def offendes() -> Iterator[Record]:
             split = "test" if file == "test" else train_or_dev(number)
             hate = None if label == "OFG" else 0.0
             text = decode_markup(" ".join(comment))
-            yield Record(text, "offendes", split, "es", float(label != "NO"), hate, meta={"label": label})
+            yield Record(
+                text,
+                "offendes",
+                split,
+                "es",
+                float(label != "NO"),
+                hate,
+                meta={"label": label},
+                **_KINDS.get(label, {}),
+            )
 
 
 def told_br() -> Iterator[Record]:
@@ -104,7 +125,10 @@ def told_br() -> Iterator[Record]:
         identity_votes = max(votes[kind] for kind in ("homophobia", "racism", "misogyny", "xenophobia"))
         hate = None if identity_votes == 1 else float(identity_votes > 1)
         offensive = float(any(votes.values()))
-        yield Record(text, "told-br", train_dev_or_test(number), "pt", offensive, hate, meta={"votes": votes})
+        # A rater picks few categories, so the lack of a vote is weak evidence.
+        insult = {0: 0.1, 1: None}.get(votes["insult"], 1.0) if offensive else None
+        kinds: dict[str, Any] = {"insult": insult, "profanity": 1.0 if votes["obscene"] > 1 else None}
+        yield Record(text, "told-br", train_dev_or_test(number), "pt", offensive, hate, meta={"votes": votes}, **kinds)
 
 
 def ja_toxic() -> Iterator[Record]:

@@ -1,9 +1,12 @@
 """One post of a corpus, with whatever its publishers labelled."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, NamedTuple
 
 Offsets = tuple[int, int]
+
+LABELS = ("offensive", "hate", "insult", "threat", "profanity", "sexual", "severe")
+SPLITS = ("train", "dev", "test")
 
 
 class Pair(NamedTuple):
@@ -28,3 +31,14 @@ class Record:
     pairs: tuple[Pair, ...] | None = None
     translation: str | None = None
     meta: dict[str, Any] = field(default_factory=dict, hash=False)
+    _: KW_ONLY
+    insult: float | None = None
+    threat: float | None = None
+    profanity: float | None = None
+    sexual: float | None = None
+    severe: float | None = None
+
+    @property
+    def labels(self) -> tuple[float | None, ...]:
+        """In the order of `LABELS`."""
+        return self.offensive, self.hate, self.insult, self.threat, self.profanity, self.sexual, self.severe

@@ -2,18 +2,18 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
-from functools import cache
 from itertools import count, groupby, product
-from pathlib import Path
+from statistics import fmean
+from typing import Any
 
 from muted.corpora.download import fetch
-from muted.corpora.reading import file_lines, file_rows, train_dev_or_test
+from muted.corpora.reading import file_lines, file_rows, sheet_rows, train_dev_or_test
 from muted.corpora.record import Offsets, Pair, Record
-from muted.errors import require
 
 _APOSTROPHES = "['‘’`´]"
+_SPAN_TYPES = {"insult": "Insu", "threat": "Threat", "profanity": "Prof", "hate": "Identity"}
 _HANDLE = re.compile(r"(?<!\w)@\w+")
 
 
@@ -23,8 +23,29 @@ def tsd() -> Iterator[Record]:
             yield Record(row["text"], "tsd", split, "en", offensive=1.0, spans=runs(json.loads(row["spans"])))
 
 
+def tsd_typed() -> Iterator[Record]:
+    """The raw annotations of Toxic Spans, whose dev and test posts keep their split.
+
+    `offensive` is the share of raters who found the post toxic. A kind is the share, of those who marked a span, who
+    marked one of that type. Spans are left to `tsd`: a majority of these raw ones often cuts a word short.
+    """
+    splits = {tuple(post.text.split()): post.split for post in tsd() if post.split != "train"}
+    raters, types = defaultdict(list), defaultdict(list)
+    for row in file_rows("tsd-typed/annotations.csv"):
+        raters[row["comment_id"]].append(row)
+    for row in file_rows("tsd-typed/spans.csv"):
+        if row["start"] and row["end"]:
+            types[row["annotation"]].append(row["type"])
+    for row in file_rows("tsd-typed/comments.csv"):
+        if own := raters[row["comment_id"]]:
+            text, marked = row["comment_text"], [types[rater["annotation"]] for rater in own]
+            offensive = fmean(rater["not toxic"] != "True" for rater in own)
+            split = splits.get(tuple(text.split()), "train")
+            yield Record(text, "tsd-typed", split, "en", offensive, **_span_types(marked))
+
+
 def tbo() -> Iterator[Record]:
-    header, *rows = _sheet(fetch("tbo/TBO_4k_train.xlsx"))
+    header, *rows = sheet_rows(fetch("tbo/TBO_4k_train.xlsx"))
     for number, cells in enumerate(row for row in rows if any(row)):
         row = {str(column): "" if cell is None else str(cell) for column, cell in zip(header, cells, strict=True)}
         yield paired_record(row["text"], row, "tbo", train_dev_or_test(number), "en")
@@ -89,13 +110,12 @@ def occurrences(text: str, string: str) -> list[Offsets]:
     return []
 
 
-@cache
-def _sheet(path: Path) -> list[tuple[object, ...]]:
-    require("train", "openpyxl")
-    import openpyxl
-
-    with closing(openpyxl.load_workbook(path, read_only=True)) as workbook:
-        return list(workbook.worksheets[0].values)
+def _span_types(marked: list[list[str]]) -> dict[str, Any]:
+    raters = [types for types in marked if types]
+    return {
+        label: fmean(any(kind.startswith(prefix) for kind in types) for types in raters) if raters else None
+        for label, prefix in _SPAN_TYPES.items()
+    }
 
 
 def _labelled_pairs(row: dict[str, str]) -> Iterator[tuple[str, str, bool | None]]:

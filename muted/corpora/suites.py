@@ -5,14 +5,20 @@ from collections.abc import Iterator
 from muted.corpora.reading import file_rows
 from muted.corpora.record import Record
 
+_MHC = {
+    "mhc": {"de": "german", "es": "spanish", "fr": "french", "pt": "portuguese"},
+    "mhc-it-nl-pl": {"it": "italian", "nl": "dutch", "pl": "polish"},
+    "mhc-ar-hi-zh": {"ar": "arabic", "hi-Latn": "hindi", "zh": "mandarin"},
+}
+
 
 def hatecheck() -> Iterator[Record]:
     return _cases("hatecheck", "test_suite_cases.csv", "en")
 
 
-def mhc() -> Iterator[Record]:
-    for language, name in (("de", "german"), ("es", "spanish"), ("fr", "french"), ("pt", "portuguese")):
-        yield from _cases("mhc", f"hatecheck_cases_final_{name}.csv", language)
+def mhc(corpus: str) -> Iterator[Record]:
+    for language, name in _MHC[corpus].items():
+        yield from _cases(corpus, f"hatecheck_cases_final_{name}.csv", language)
 
 
 def _cases(corpus: str, file: str, language: str) -> Iterator[Record]:
