@@ -1,12 +1,11 @@
 """The labelled corpora that are declared as tables, and how their classes become Muted's labels."""
 
 import re
-import zlib
 from collections.abc import Callable
 from operator import itemgetter
 
 from muted.corpora import layouts
-from muted.corpora.reading import hindi_by_script, jigsaw_labels, train_dev_or_test
+from muted.corpora.reading import hindi_by_script, jigsaw_labels, jigsaw_split
 from muted.corpora.table import ANY_SPLIT, DEV, TEST, TRAIN, TRAIN_OR_DEV, Labels, Row, Table, tab_separated
 
 _TRUTH = {"0": False, "1": True, "False": False, "True": True}
@@ -14,11 +13,6 @@ _TRUTH = {"0": False, "1": True, "False": False, "True": True}
 
 def _offensive(column: str) -> Callable[[Row], Labels | None]:
     return lambda row: {"offensive": _TRUTH[row[column]]} if row[column] in _TRUTH else None
-
-
-def _jigsaw_split(row: Row) -> str:
-    """By the letters of the text: the samples overlap, so row numbers would put copies in different splits."""
-    return train_dev_or_test(zlib.crc32(re.sub("[^a-z]+", "", row["text"].lower()).encode()))
 
 
 def _cad(row: Row) -> Labels:
@@ -68,7 +62,8 @@ def _mpold(row: Row) -> Labels:
 # fmt: off
 TABLES = (
     Table("jigsaw-attrs", "en", "Jigsaw 2018 with all six labels (Wulczyn et al. 2017), copies", "CC0, text CC BY-SA",
-          {"*.csv": ANY_SPLIT}, labels=jigsaw_labels, rows=layouts.jigsaw, split_of=_jigsaw_split),
+          {"*.csv": ANY_SPLIT}, labels=jigsaw_labels, rows=layouts.jigsaw,
+          split_of=lambda row: jigsaw_split(row["text"])),
     Table("mhs", "en", "Measuring Hate Speech (Kennedy et al. 2020), partial copy", "CC BY 4.0 by report",
           {"test_2000.csv": TEST, "dev_500.csv": DEV, "train_20692.csv": TRAIN},
           labels=lambda row: {"hate": row["label"]}),
@@ -125,8 +120,8 @@ TABLES = (
           {"*.csv": ANY_SPLIT}, "Comment", lambda row: {"hate": row["SubTask1"] == "AntiReligion"},
           language_of=lambda row: hindi_by_script(row["Comment"])),
     Table("uli-hi", "hi hi-Latn", "Uli, Hindi part (Arora et al. 2023)", "CC BY 4.0",
-          {"test_hi_l1.csv": TEST, "train_hi_l1.csv": TRAIN_OR_DEV}, labels=itemgetter("labels"), rows=layouts.uli,
-          language_of=lambda row: hindi_by_script(row["text"])),
+          {"test_hi_l1.csv": TEST, "train_hi_l1.csv": TRAIN_OR_DEV}, labels=lambda row: {"offensive": row["share"]},
+          rows=layouts.uli, language_of=lambda row: hindi_by_script(row["text"])),
     Table("xhate999", "de ru tr", "XHate-999, Wikipedia part (Glavaš et al. 2020)", "none stated",
           {"*.txt": TEST}, labels=_offensive("label"), rows=layouts.xhate, language_of=itemgetter("lang")),
 )

@@ -13,6 +13,8 @@ from muted.corpora.download import fetch
 from muted.corpora.reading import csv_rows, file_lines, file_text, readable_text, sheet_rows
 from muted.corpora.table import Row, comma_separated, tab_separated
 
+# Stems, because the word list lacks most inflected forms.
+_POLISH_SWEARING = re.compile("kurw|chuj|pierd[oa]l|jeb|pizd", re.IGNORECASE)
 _ABUSE_GRADES = ("is_abuse.-1", "is_abuse.-2", "is_abuse.-3")
 _CONVABUSE_COLUMNS = {
     "offensive": _ABUSE_GRADES,
@@ -63,13 +65,17 @@ def mpold(file: str) -> Iterator[Row]:
         if text:
             share = float(str(agreement)) / 100
             offensive = round(share if majority == "Offensive" else 1 - share, 2)
-            yield {"text": str(text), "offensive": offensive, "kind": str(kind).strip()}
+            text = _unquoted(str(text)).replace("@User.IDX", "@USER")
+            yield {"text": text, "offensive": offensive, "kind": str(kind).strip()}
 
 
 def poleval(file: str) -> Iterator[Row]:
+    """Its "non-harmful" tweets may swear, so those that do have no label. The test file stays as published."""
     for text, tag in zip(file_lines(file), file_lines(file.replace("_text", "_tags")), strict=True):
         text = text.replace("\\n", "\n").replace('\\"', '"').replace("@anonymized_account", "@USER")
-        yield {"text": text, "harmful": int(tag) > 0}
+        harmful = int(tag) > 0
+        doubtful = not harmful and "/training_" in file and _POLISH_SWEARING.search(text)
+        yield {"text": text, "harmful": None if doubtful else harmful}
 
 
 def vk_comments(file: str) -> Iterator[Row]:
@@ -97,12 +103,14 @@ def turkish(file: str) -> Iterator[Row]:
 
 
 def uli(file: str) -> Iterator[Row]:
-    """Its first question asks about gendered abuse, and its third whether the post is explicit or aggressive."""
+    """Its first question asks about gendered abuse, and its third whether the post is explicit or aggressive.
+
+    Neither gives `hate`: an aggressive post that is not gendered may be hate of a religion or caste.
+    """
     explicit = _uli_shares(file.replace("_l1", "_l3"))
     for text, gendered in _uli_shares(file).items():
         if text in explicit:
-            labels = {"offensive": max(gendered, explicit[text]), "hate": gendered}
-            yield {"text": text.replace("<handle replaced>", "@USER "), "labels": labels}
+            yield {"text": text.replace("<handle replaced>", "@USER "), "share": max(gendered, explicit[text])}
 
 
 def xhate(file: str) -> Iterator[Row]:

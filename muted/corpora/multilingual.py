@@ -13,6 +13,7 @@ from muted.corpora.reading import (
     file_text,
     hate_if_clean,
     jigsaw_labels,
+    jigsaw_split,
     readable_text,
     train_dev_or_test,
     train_or_dev,
@@ -87,15 +88,11 @@ def toxifrench() -> Iterator[Record]:
 
 
 def toxifrench_jigsaw() -> Iterator[Record]:
-    for number, row in enumerate(file_rows("toxifrench/subset_jigsaw.csv")):
-        yield Record(
-            decode_markup(row["content"]),
-            "toxifrench-jigsaw",
-            train_or_dev(number),
-            "fr",
-            translation=decode_markup(row["original_text"]),
-            **jigsaw_labels(row),
-        )
+    """A translation follows its English original's split, and those of Jigsaw's test comments are left out."""
+    for row in file_rows("toxifrench/subset_jigsaw.csv"):
+        if (split := jigsaw_split(row["original_text"])) != "test":
+            text, original = decode_markup(row["content"]), decode_markup(row["original_text"])
+            yield Record(text, "toxifrench-jigsaw", split, "fr", translation=original, **jigsaw_labels(row))
 
 
 def offendes() -> Iterator[Record]:

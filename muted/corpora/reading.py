@@ -5,6 +5,7 @@ import html
 import io
 import re
 import zipfile
+import zlib
 from contextlib import closing
 from functools import cache
 from pathlib import Path
@@ -88,6 +89,11 @@ def train_or_dev(row_number: int) -> str:
 def train_dev_or_test(row_number: int) -> str:
     """The split of a row, for corpora that publish one file. Interleaved, because the files are sorted."""
     return "test" if row_number % 8 == 0 else train_or_dev(row_number)
+
+
+def jigsaw_split(comment: str) -> str:
+    """By the letters of the English text: the samples overlap, so row numbers would put copies in different splits."""
+    return train_dev_or_test(zlib.crc32(re.sub("[^a-z]+", "", comment.lower()).encode()))
 
 
 def hate_if_clean(offensive: float | None) -> float | None:

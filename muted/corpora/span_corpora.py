@@ -27,7 +27,8 @@ def tsd_typed() -> Iterator[Record]:
     """The raw annotations of Toxic Spans, whose dev and test posts keep their split.
 
     `offensive` is the share of raters who found the post toxic. A kind is the share, of those who marked a span, who
-    marked one of that type. Spans are left to `tsd`: a majority of these raw ones often cuts a word short.
+    marked one of that type; it is unknown where they were a minority. Spans are left to `tsd`: a majority of these
+    raw ones often cuts a word short.
     """
     splits = {tuple(post.text.split()): post.split for post in tsd() if post.split != "train"}
     raters, types = defaultdict(list), defaultdict(list)
@@ -41,7 +42,8 @@ def tsd_typed() -> Iterator[Record]:
             text, marked = row["comment_text"], [types[rater["annotation"]] for rater in own]
             offensive = fmean(rater["not toxic"] != "True" for rater in own)
             split = splits.get(tuple(text.split()), "train")
-            yield Record(text, "tsd-typed", split, "en", offensive, **_span_types(marked))
+            kinds = _span_types(marked) if offensive >= 0.5 else {}
+            yield Record(text, "tsd-typed", split, "en", offensive, **kinds)
 
 
 def tbo() -> Iterator[Record]:
