@@ -3,7 +3,8 @@
 import copy
 import os
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import cached_property, lru_cache, partial
 from itertools import tee
 from typing import TYPE_CHECKING, Any, cast
 
@@ -14,12 +15,15 @@ from muted.runtime import Checkpoint, Output, Runtime, load_runtime
 from muted.runtime.labels import offensive_labels
 from muted.runtime.locate import DETECTOR
 from muted.spans.options import Options, check_choice
-from muted.spans.reading import METHODS, Reading, read_passage, word_heat
+from muted.spans.reading import METHODS, Reading, Scope, read_passage, word_heat
 from muted.spans.results import Result
 from muted.spans.verdict import decide
-from muted.text.cells import as_text
+from muted.text.cells import as_text, check_many
 from muted.text.encoding import Encoding
 from muted.text.letters import drop_invisible
+from muted.text.markup import visible_text
+from muted.text.phrases import Phrases
+from muted.text.rewrite import Edit, Rewrite, merged
 
 if TYPE_CHECKING:
     from muted.runtime.torch_runtime import TorchRuntime
@@ -27,7 +31,10 @@ if TYPE_CHECKING:
 MAX_CHARACTERS = 200_000
 EMPTY = "The text is empty."
 TOO_LONG = f"The text is over the limit of {MAX_CHARACTERS:,} characters. Split it into parts."
+NOTHING_SHOWN = "The text holds nothing but markup, or quotations that were left out."
 UNREADABLE = "The model's tokenizer reads nothing in the text."
+
+_phrases = lru_cache(32)(Phrases)
 
 
 class Muted:
@@ -40,7 +47,7 @@ class Muted:
         self.methods = METHODS if checkpoint.tagged else METHODS[1:]
         self.default_method = self.methods[0]
         self.threshold = checkpoint.settings.threshold
-        self.span_thresholds = checkpoint.settings.span_thresholds
+        self.span_thresholds = dict(checkpoint.settings.span_thresholds)
         self._labels = checkpoint.labels
         if label is None and checkpoint.lexicon and "offensive" in self._labels:
             label = "offensive"
@@ -94,11 +101,39 @@ class Muted:
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         """Pickle how to load the model, where that is known, instead of its weights."""
-        return (self._reload, ()) if self._reload else super().__reduce_ex__(protocol)
+        if not self._reload:
+            return super().__reduce_ex__(protocol)
+        return self._reload, (), {"threshold": self.threshold, "span_thresholds": self.span_thresholds}
 
-    def analyze(self, text: str | None, **options: Any) -> Result:
-        """Analyse one text. It takes the keywords of `analyze_many`."""
-        [result] = self.analyze_many([text], **options)
+    def analyze(
+        self,
+        text: str | None,
+        *,
+        threshold: float | None = None,
+        span_threshold: float | None = None,
+        method: str | None = None,
+        language: str | None = None,
+        targets: str | None = None,
+        allow: Iterable[str] = (),
+        quotations: bool = True,
+    ) -> Result:
+        """Analyse one text. If it cannot be scored, the result has an `error`.
+
+        A text is offensive from the score `threshold` (0 treats every text so), and a word from the heat
+        `span_threshold`. `method` is one of `self.methods`; `targets` is "tagger", "parser" or "attention". `language`
+        is a code or a locale, such as "pt-BR". The words and phrases in `allow` are left out of what the model reads,
+        and so are quoted lines and blocks if `quotations` is false.
+        """
+        [result] = self.analyze_many(
+            [text],
+            threshold=threshold,
+            span_threshold=span_threshold,
+            method=method,
+            language=language,
+            targets=targets,
+            allow=allow,
+            quotations=quotations,
+        )
         return result
 
     def analyze_many(
@@ -111,32 +146,36 @@ class Muted:
         language: str | None = None,
         targets: str | None = None,
         allow: Iterable[str] = (),
+        quotations: bool = True,
     ) -> Iterator[Result]:
-        """One result for each text, lazily and in order. A text that cannot be scored gets a result with an `error`.
-
-        A text is offensive from the score `threshold` (0 treats every text so), and a word from the heat
-        `span_threshold`. `method` is one of `self.methods`; `targets` is "tagger", "parser" or "attention". A given
-        `language` is trusted instead of detected. Words in `allow` are never marked.
-        """
+        """One result for each text, lazily and in order. The keywords are those of `analyze`."""
         method = self._method(method)
-        threshold = self.threshold if threshold is None else threshold
-        options = Options.resolve(self.checkpoint.settings, method, threshold, span_threshold, language, targets, allow)
-        return (decide(reading, options, self.checkpoint) for reading in self.read_many(texts, method=method))
+        options = self._options(method, threshold, span_threshold, language, targets)
+        readings = self.read_many(texts, method, allow=allow, quotations=quotations)
+        return (decide(reading, options, self.checkpoint) for reading in readings)
 
-    def read(self, text: str | None, method: str | None = None) -> Reading:
+    def read(
+        self, text: str | None, method: str | None = None, *, allow: Iterable[str] = (), quotations: bool = True
+    ) -> Reading:
         """The first half of `analyze`: run the model. `interpret` can then apply any thresholds, at no cost."""
-        [reading] = self.read_many([text], method)
+        [reading] = self.read_many([text], method, allow=allow, quotations=quotations)
         return reading
 
-    def read_many(self, texts: Iterable[str | None], method: str | None = None) -> Iterator[Reading]:
-        if isinstance(texts, str):
-            raise TypeError("Expected many texts, but got one string. Put it in a list, or call `analyze`.")
-        method = self._method(method)
-        ahead, prepared = tee(self._prepare(text, method) for text in texts)
+    def read_many(
+        self,
+        texts: Iterable[str | None],
+        method: str | None = None,
+        *,
+        allow: Iterable[str] = (),
+        quotations: bool = True,
+    ) -> Iterator[Reading]:
+        check_many(texts)
+        method, scope = self._method(method), Scope.of(allow, quotations)
+        ahead, prepared = tee(self._prepare(text, method, scope) for text in texts)
         groups = (item.windows if isinstance(item, Encoding) else [] for item in ahead)
         outputs = self.runtime.stream(groups, attention=method != "tagger")
         return (
-            self._reading(item, output, method) if isinstance(item, Encoding) else item
+            replace(self._reading(item, output, method) if isinstance(item, Encoding) else item, scope=scope)
             for output, item in zip(outputs, prepared, strict=True)
         )
 
@@ -148,13 +187,34 @@ class Muted:
         span_threshold: float | None = None,
         language: str | None = None,
         targets: str | None = None,
-        allow: Iterable[str] = (),
+        allow: Iterable[str] | None = None,
+        quotations: bool | None = None,
     ) -> Result:
-        """The second half of `analyze`."""
-        settings = self.checkpoint.settings
-        threshold = self.threshold if threshold is None else threshold
-        options = Options.resolve(settings, reading.method, threshold, span_threshold, language, targets, allow)
+        """The second half of `analyze`. The model runs again if `allow` or `quotations` differs from the reading's."""
+        options = self._options(reading.method, threshold, span_threshold, language, targets)
+        scope = Scope.of(
+            reading.scope.allow if allow is None else allow,
+            reading.scope.quotations if quotations is None else quotations,
+        )
+        if scope != reading.scope:
+            reading = self.read(reading.text, reading.method, allow=scope.allow, quotations=scope.quotations)
         return decide(reading, options, self.checkpoint)
+
+    def phrases(self, entries: Iterable[str]) -> Phrases:
+        """A finder for listed words and phrases that reads a text as this detector does: `.find(text)`."""
+        return _phrases(Scope.of(entries, True).allow, self.checkpoint.encoder.normaliser)
+
+    def _options(
+        self,
+        method: str,
+        threshold: float | None,
+        span_threshold: float | None,
+        language: str | None,
+        targets: str | None,
+    ) -> Options:
+        threshold = self.threshold if threshold is None else threshold
+        span_threshold = self.span_thresholds[method] if span_threshold is None else span_threshold
+        return Options.checked(method, threshold, span_threshold, language, targets)
 
     @cached_property
     def _differentiable(self) -> "TorchRuntime":
@@ -165,14 +225,21 @@ class Muted:
         check_choice("method", method, self.methods)
         return method or self.default_method
 
-    def _prepare(self, cell: object, method: str) -> Encoding | Reading:
+    def _prepare(self, cell: object, method: str, scope: Scope) -> Encoding | Reading:
         """The encoded text, or the finished reading of one that cannot be scored."""
         text = as_text(cell)
         if len(text) > MAX_CHARACTERS:
             return Reading(text, method, error=TOO_LONG)
         if not drop_invisible(text).text.strip():
             return Reading(text, method, error=EMPTY)
-        encoding = self.checkpoint.encoder.encode(text)
+        visible = visible_text(text, quotations=scope.quotations)
+        if not visible.text.strip():
+            return Reading(text, method, error=NOTHING_SHOWN)
+        allowed = merged(found[:2] for found in self.phrases(scope.allow).find_plain(visible.text))
+        rest = Rewrite(visible.text, [Edit(*place, " ") for place in allowed])
+        if not rest.text.strip():
+            return Reading(text, method, 0.0, dict.fromkeys(self._labels, 0.0))
+        encoding = self.checkpoint.encoder.encode(text, before=[*visible.steps, rest] if allowed else visible.steps)
         return encoding if encoding.windows else Reading(text, method, error=UNREADABLE)
 
     def _reading(self, encoding: Encoding, outputs: list[Output], method: str) -> Reading:

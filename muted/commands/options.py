@@ -25,7 +25,10 @@ def add_detector_options(parser: argparse.ArgumentParser) -> None:
     analysis.add_argument("--targets", choices=TARGET_METHODS, help="default: the tagger's, else the parser's")
     analysis.add_argument("--language", choices=list(LANGUAGES), help="default: detected")
     analysis.add_argument(
-        "--allow", action="append", default=[], metavar="WORD", help="never mark this word; repeatable"
+        "--allow", action="append", default=[], metavar="WORD", help="do not count this word or phrase; repeatable"
+    )
+    analysis.add_argument(
+        "--no-quotations", dest="quotations", action="store_false", help="do not read quoted lines and blocks"
     )
 
 
@@ -37,6 +40,5 @@ def load_detector(args: argparse.Namespace) -> Muted:
 
 def analysis_options(args: argparse.Namespace) -> dict[str, Any]:
     """Keywords for `Muted.analyze`."""
-    return {
-        name: getattr(args, name) for name in ("threshold", "span_threshold", "method", "targets", "language", "allow")
-    }
+    names = ("threshold", "span_threshold", "method", "targets", "language", "allow", "quotations")
+    return {name: getattr(args, name) for name in names}

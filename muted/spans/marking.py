@@ -1,18 +1,14 @@
 """From word heat to spans, and the text with them hidden."""
 
-import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import regex
 
 from muted.spans.reading import Passage, Reading
-from muted.text.letters import drop_invisible
 
 _JOINS_WORDS = regex.compile(r"[\p{Zs}\p{Cf}'’*-]{0,3}")
-# Of an entry in an allow-list: its words, and its characters.
-_LONGEST_PHRASE, _LONGEST_ENTRY = 5, 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +28,8 @@ class Run:
         return slice(max(0, self.words.start - offset), self.words.stop - offset)
 
 
-def comparable(word: str) -> str:
-    return unicodedata.normalize("NFKC", drop_invisible(word).text).casefold().strip()
-
-
-def mark(reading: Reading, passages: Sequence[Passage], span_threshold: float, allow: Collection[str]) -> list[Run]:
-    """The runs of words at or over the threshold in any of `passages`, leaving out the allowed words."""
+def mark(reading: Reading, passages: Sequence[Passage], span_threshold: float) -> list[Run]:
+    """The runs of words at or over the threshold in any of `passages`."""
     text, words = reading.text, reading.words
     hottest: dict[int, tuple[float, Passage]] = {}
     for passage in passages:
@@ -47,8 +39,6 @@ def mark(reading: Reading, passages: Sequence[Passage], span_threshold: float, a
                 hottest[index] = (heat, passage)
     groups: list[list[int]] = []
     for index in sorted(hottest):
-        if allow and _is_allowed(reading, index, allow):
-            continue
         follows = groups and groups[-1][-1] == index - 1
         if follows and _JOINS_WORDS.fullmatch(text[words[index - 1].end : words[index].start]):
             groups[-1].append(index)
@@ -60,15 +50,6 @@ def mark(reading: Reading, passages: Sequence[Passage], span_threshold: float, a
         score, passage = max((hottest[index] for index in group), key=lambda found: found[0])
         runs.append(Run(slice(group[0], group[-1] + 1), start, end, score, passage))
     return runs
-
-
-def _is_allowed(reading: Reading, index: int, allow: Collection[str]) -> bool:
-    """Whether the word is, or is part of, an allowed phrase. A Japanese word too may come in several pieces."""
-    for first in reading.words[max(0, index - _LONGEST_PHRASE + 1) : index + 1]:
-        for last in reading.words[index : index + _LONGEST_PHRASE]:
-            if last.end - first.start <= _LONGEST_ENTRY and comparable(reading.text[first.start : last.end]) in allow:
-                return True
-    return False
 
 
 def hide(text: str) -> str:

@@ -1,12 +1,11 @@
 """The choices that turn a reading into a result, checked where they enter."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from muted.errors import MutedError
-from muted.runtime.settings import Settings
-from muted.spans.marking import comparable
 from muted.text.language import LANGUAGES
+from muted.text.languages import base_language
 
 
 class OptionError(MutedError, ValueError):
@@ -24,28 +23,15 @@ class Options:
     span_threshold: float
     language: str | None
     targets: str | None
-    allow: frozenset[str]
 
     @classmethod
-    def resolve(
-        cls,
-        settings: Settings,
-        method: str,
-        threshold: float,
-        span_threshold: float | None,
-        language: str | None,
-        targets: str | None,
-        allow: Iterable[str],
+    def checked(
+        cls, method: str, threshold: float, span_threshold: float, language: str | None, targets: str | None
     ) -> "Options":
         for name, value in (("threshold", threshold), ("span_threshold", span_threshold)):
-            if value is not None and not 0 <= value <= 1:
+            if not 0 <= value <= 1:
                 raise OptionError(f"{name} must lie between 0 and 1, not {value}.")
+        language = language and base_language(language)
         check_choice("language", language, LANGUAGES)
         check_choice("targets", targets, ("tagger" if method == "tagger" else "attention", "parser"))
-        return cls(
-            threshold,
-            settings.span_thresholds[method] if span_threshold is None else span_threshold,
-            language,
-            targets,
-            frozenset(map(comparable, [allow] if isinstance(allow, str) else allow)),
-        )
+        return cls(threshold, span_threshold, language, targets)

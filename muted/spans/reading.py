@@ -1,6 +1,6 @@
 """What the model made of a text, word by word, before any threshold is applied."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -26,6 +26,18 @@ class Passage:
 
 
 @dataclass(frozen=True, slots=True)
+class Scope:
+    """Which parts of a text the model reads."""
+
+    allow: frozenset[str] = frozenset()
+    quotations: bool = True
+
+    @classmethod
+    def of(cls, allow: Iterable[str], quotations: bool) -> "Scope":
+        return cls(frozenset([allow] if isinstance(allow, str) else allow), bool(quotations))
+
+
+@dataclass(frozen=True, slots=True)
 class Reading:
     text: str
     method: str
@@ -35,6 +47,7 @@ class Reading:
     passages: tuple[Passage, ...] = field(default=(), repr=False, compare=False)
     error: str | None = None
     legible: bool = True
+    scope: Scope = Scope()
 
 
 def read_passage(

@@ -35,7 +35,7 @@ def _decide(reading: Reading, options: Options, checkpoint: Checkpoint) -> Resul
             return _unscored(reading, reason)
         return Result(text, False, reading.score, reading.scores, (), reading.words, text, None, reading.method)
     passages = [passage for passage in reading.passages if passage.score >= options.threshold or not options.threshold]
-    runs = mark(reading, passages, options.span_threshold, options.allow)
+    runs = mark(reading, passages, options.span_threshold)
     spans: tuple[Span, ...] = ()
     target_method = None
     if runs:

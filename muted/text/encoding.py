@@ -1,5 +1,6 @@
 """A text as a model's overlapping windows, and the way back from tokens to words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -9,7 +10,7 @@ from tokenizers import Tokenizer
 
 from muted.errors import MutedError
 from muted.text.normalise import Normaliser
-from muted.text.rewrite import Interval, Rewrite
+from muted.text.rewrite import Interval, Rewrite, to_original
 from muted.text.words import find_words
 
 _SURROGATE = regex.compile(r"\p{Cs}")
@@ -54,9 +55,9 @@ class Encoder:
         self._single_template = self._template("a")
         self._pair_template = self._template("a", "a")
 
-    def encode(self, text: str, second: str | None = None) -> Encoding:
-        """Encode `text`. With `second`, each window is a pair that ends with the whole of it."""
-        steps = self.normaliser(text) if self.normaliser else []
+    def encode(self, text: str, second: str | None = None, before: Sequence[Rewrite] = ()) -> Encoding:
+        """Encode `text`, or what the rewrites `before` make of it. With `second`, each window ends with that."""
+        steps = [*before, *(self.normaliser(before[-1].text if before else text) if self.normaliser else [])]
         seen = self._defuse(steps[-1].text if steps else text)
         tokens = self.tokenizer.encode(seen, add_special_tokens=False)
         offsets = tokens.offsets
@@ -67,8 +68,8 @@ class Encoder:
         last = np.searchsorted(token_bounds[:, 0], word_bounds[:, 1], side="left")
         return Encoding(
             text,
-            _to_original(offsets, steps),
-            _to_original(words, steps),
+            to_original(offsets, steps),
+            to_original(words, steps),
             np.stack([first, last], axis=1),
             self._windows(tokens.ids, None if second is None else self._ids(second)),
             self._is_legible(seen, tokens.ids, offsets),
@@ -121,9 +122,3 @@ class Encoder:
                 type_ids += [type_id] * len(run)
             windows.append(Window(laid_out, type_ids, places[0], covers, places[1]))
         return windows
-
-
-def _to_original(intervals: list[Interval], steps: list[Rewrite]) -> list[Interval]:
-    for step in reversed(steps):
-        intervals = [step.to_original(*interval) for interval in intervals]
-    return intervals

@@ -43,6 +43,36 @@ class Rewrite:
         return _project(start, end, self._before, self._after)
 
 
+def to_original(intervals: list[Interval], steps: Sequence[Rewrite]) -> list[Interval]:
+    """Where `intervals` of the last step's text lie in the first step's original."""
+    for step in reversed(steps):
+        intervals = [step.to_original(*interval) for interval in intervals]
+    return intervals
+
+
+def merged(intervals: Iterable[Interval]) -> list[Interval]:
+    """In order, with those that touch or overlap made one."""
+    joined: list[Interval] = []
+    for start, end in sorted(intervals):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def outside(interval: Interval, holes: Sequence[Interval]) -> list[Interval]:
+    """The parts of `interval` that lie in none of `holes`, which are in order and apart."""
+    start, end = interval
+    parts = []
+    for index in range(bisect_right(holes, start, key=lambda hole: hole[1]), len(holes)):
+        if holes[index][0] >= end:
+            break
+        parts.append((start, holes[index][0]))
+        start = holes[index][1]
+    return [(first, last) for first, last in [*parts, (start, end)] if first < last]
+
+
 def _project(start: int, end: int, source: Sequence[Interval], image: Sequence[Interval]) -> Interval:
     index = bisect_right(source, start, key=lambda interval: interval[0]) - 1
     if index >= 0:

@@ -1,0 +1,136 @@
+"""What a reader sees of a text in HTML, BBCode or Markdown. Whatever only looks like markup is left to be read."""
+
+import html
+import html.entities
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import regex
+
+from muted.text.rewrite import Edit, Interval, Rewrite, merged, to_original
+
+_INLINE = """a abbr b bdi bdo big cite code color del dfn em font i ins kbd mark nobr ruby s samp size small span
+    spoiler strike strong sub sup time tt u url var wbr"""
+_APART = "audio button embed iframe img input label link meta object option path picture q rp rt source svg video"
+_BLOCKS = """address article aside blockquote body caption center col colgroup dd details div dl dt figcaption figure
+    footer form h1 h2 h3 h4 h5 h6 head header hr html li list main nav noscript ol p pre quote script section select
+    style summary table tbody td textarea tfoot th thead title tr ul"""
+# What stands in the place of each element's tags. Inline ones leave nothing, so that they cannot split a word.
+_GAPS = {
+    name: gap
+    for names, gap in ((_INLINE, ""), (_APART, " "), ("br", "\n"), (_BLOCKS, "\n\n"))
+    for name in names.split()
+}
+_QUOTING = ("blockquote", "q", "quote")
+_FLAGS = """allowfullscreen async autoplay checked controls defer disabled download hidden itemscope loop multiple muted
+    nowrap open playsinline readonly required selected"""
+# The values of all other attributes are read: `alt` and `title` are shown, and an invented one may be a hiding place.
+_UNSEEN = regex.compile(
+    r"""action|v?align|allow|bgcolor|border|cell(?:padding|spacing)|charset|cite|class|clear|color|(?:col|row)span|d
+    |datetime|decoding|dir|draggable|face|fill|for|frameborder|height|href|id|lang|loading|media|method|name|poster|rel
+    |role|scope|sizes?|src(?:set)?|start|style|tabindex|target|translate|type|viewbox|width|xmlns|on\w+|data-[\w-]+
+    |aria-hidden""",
+    regex.VERBOSE | regex.IGNORECASE,
+)
+_HTML = regex.compile(
+    rf"""< (?P<closing>/)? (?P<name>[a-z][a-z0-9]*+)
+        (?: \s++ (?: (?P<key>[a-z][\w:-]*+) \s*+=\s*+ (?| "(?P<value>[^"<]*+)" | '(?P<value>[^'<]*+)'
+                                                         | (?P<value>[^\s"'<>]++) )
+                   | (?:{"|".join(_FLAGS.split())}|data-[\w-]++) (?=[\s/>]) ) )*+ \s*+ /? >
+      | \[ (?P<closing>/)? (?P<name>[bius]|code|color|img|list|quote|size|spoiler|url)
+        (?: = (?: https?://[^\s\[\]]++ | \#?\w++ | (?<=quote=) [^\[\]\n]{{1,80}}+ ) )? \]
+      | (?P<mark> <!-- | <!doctype\ html> )""",
+    regex.VERBOSE | regex.IGNORECASE,
+)
+_ENTITY = regex.compile(r"&(?:#[0-9]{1,32};?|#[xX][0-9a-fA-F]{1,32};?|(?P<name>[a-zA-Z][a-zA-Z0-9]{1,31};))")
+# Not an emoticon, a spoiler, or the `>>12` with which a post on a message board answers another.
+_QUOTED_LINE = regex.compile(r"(?m)^ {0,3}(?P<mark>(?:> ?)++)(?![:;=_.<!]|(?<=>)\d)[^\n]*+")
+_LINK = regex.compile(
+    r"""(?P<mark>!?\[) (?: [^\[\]\n] | \[[^\[\]\n]*+\] ){0,300}+
+        (?P<mark> \]\( (?=[^\s()]{0,200}?[/.\#:]) (?: [^\s()] | \([^\s()]*+\) ){1,2000}+ (?: \) | (?=\ ["']) ) )""",
+    regex.VERBOSE,
+)
+_EMPHASIS = regex.compile(
+    r"""(?<![\p{L}\p{N}*_~|`]) (?P<open> \*{1,3}+ | _{1,3}+ | ~~ | \|\| | `{1,2}+ ) (?![\s*|`~])
+            [^\n]{1,300}? (?<!\s) (?P<close>(?P=open)) (?![\p{L}\p{N}*])
+      | (?<!\*) (?P<open> \*\* | ~~ ) \p{L}{1,30}+ (?P<close>(?P=open)) (?!\*)""",
+    regex.VERBOSE,
+)
+_MARKS = frozenset("<[&>*_~|`")
+
+
+class Visible(NamedTuple):
+    """`text` is what `steps` make of the caller's string. `skipped` is its markup and unread quotations."""
+
+    text: str
+    steps: tuple[Rewrite, ...] = ()
+    skipped: tuple[Interval, ...] = ()
+
+
+def visible_text(text: str, *, quotations: bool = True) -> Visible:
+    """Drop the markup and decode the entities. Without `quotations`, drop quoted lines and blocks too."""
+    if _MARKS.isdisjoint(text):
+        return Visible(text)
+    steps: list[Rewrite] = []
+    skipped: list[Interval] = []
+    finders = (
+        lambda text: _tags(text, quotations),
+        _entities,
+        lambda text: _quoted_lines(text, quotations),
+        _links,
+        _emphasis,
+        _emphasis,  # One kind may lie inside another.
+    )
+    for find in finders:
+        if (step := Rewrite(text, find(text))).edits:
+            if find is not _entities:
+                skipped += to_original([(edit.start, edit.end) for edit in step.edits], steps)
+            steps.append(step)
+            text = step.text
+    return Visible(text, tuple(steps), tuple(merged(skipped)))
+
+
+def _tags(text: str, quotations: bool) -> list[Edit]:
+    edits: list[Edit] = []
+    open_quotations: list[int] = []
+    for tag in _HTML.finditer(text):
+        name = (tag["name"] or "").lower()
+        if tag["mark"]:
+            edits.append(Edit(*tag.span(), " "))
+        elif name in _QUOTING and tag["closing"] and open_quotations and not quotations:
+            first = open_quotations.pop()
+            edits[first:] = [Edit(edits[first].start, tag.end(), _GAPS[name])]
+        elif name in _GAPS:
+            if name in _QUOTING and not tag["closing"]:
+                open_quotations.append(len(edits))
+            edits += _around_shown_values(tag, _GAPS[name])
+    return edits
+
+
+def _around_shown_values(tag: regex.Match[str], gap: str) -> Iterator[Edit]:
+    start = tag.start()
+    for key, (first, last) in zip(tag.captures("key"), tag.spans("value"), strict=True):
+        if first < last and not _UNSEEN.fullmatch(key):
+            gap = "\n"
+            yield Edit(start, first, gap)
+            start = last
+    yield Edit(start, tag.end(), gap)
+
+
+def _entities(text: str) -> Iterator[Edit]:
+    for entity in _ENTITY.finditer(text):
+        if not entity["name"] or entity["name"] in html.entities.html5:
+            yield Edit(*entity.span(), html.unescape(entity[0]))
+
+
+def _quoted_lines(text: str, quotations: bool) -> Iterator[Edit]:
+    for line in _QUOTED_LINE.finditer(text):
+        yield Edit(*line.span("mark" if quotations else 0), "")
+
+
+def _links(text: str) -> Iterator[Edit]:
+    return (Edit(*mark, "") for link in _LINK.finditer(text) for mark in link.spans("mark"))
+
+
+def _emphasis(text: str) -> Iterator[Edit]:
+    return (Edit(*found.span(side), "") for found in _EMPHASIS.finditer(text) for side in ("open", "close"))
