@@ -6,15 +6,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from muted.detector import Muted
     from muted.errors import MutedError
-    from muted.spans.results import Passage, Result, Span, Target
+    from muted.policy import Policy
+    from muted.spans.results import Decision, Passage, Result, Span, Target
     from muted.stereotypes.checker import StereotypeChecker
 
-__all__ = ["Muted", "MutedError", "Passage", "Result", "Span", "StereotypeChecker", "Target"]
+__all__ = ["Decision", "Muted", "MutedError", "Passage", "Policy", "Result", "Span", "StereotypeChecker", "Target"]
 
 _HOMES = {
+    "Decision": "muted.spans.results",
     "Muted": "muted.detector",
     "MutedError": "muted.errors",
     "Passage": "muted.spans.results",
+    "Policy": "muted.policy",
     "Result": "muted.spans.results",
     "Span": "muted.spans.results",
     "StereotypeChecker": "muted.stereotypes.checker",

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from muted.errors import MutedError
+from muted.policy import Policy
+from muted.policy.deciding import Moderator
 from muted.runtime import Checkpoint, Output, Runtime, load_runtime
 from muted.runtime.labels import offensive_labels
 from muted.runtime.locate import DETECTOR
@@ -116,13 +118,14 @@ class Muted:
         targets: str | None = None,
         allow: Iterable[str] = (),
         quotations: bool = True,
+        policy: Policy | str | os.PathLike[str] | None = None,
     ) -> Result:
         """Analyse one text. If it cannot be scored, the result has an `error`.
 
         A text is offensive from the score `threshold` (0 treats every text so), and a word from the heat
         `span_threshold`. `method` is one of `self.methods`; `targets` is "tagger", "parser" or "attention". `language`
         is a code or a locale, such as "pt-BR". The words and phrases in `allow` are left out of what the model reads,
-        and so are quoted lines and blocks if `quotations` is false.
+        and so are quoted lines and blocks if `quotations` is false. A `policy`, or its file, adds a `decision`.
         """
         [result] = self.analyze_many(
             [text],
@@ -133,6 +136,7 @@ class Muted:
             targets=targets,
             allow=allow,
             quotations=quotations,
+            policy=policy,
         )
         return result
 
@@ -147,12 +151,16 @@ class Muted:
         targets: str | None = None,
         allow: Iterable[str] = (),
         quotations: bool = True,
+        policy: Policy | str | os.PathLike[str] | None = None,
     ) -> Iterator[Result]:
         """One result for each text, lazily and in order. The keywords are those of `analyze`."""
         method = self._method(method)
         options = self._options(method, threshold, span_threshold, language, targets)
+        moderator = None if policy is None else Moderator(policy, self._labels, options.threshold, quotations)
+        allow = moderator.allowing(allow) if moderator else allow
         readings = self.read_many(texts, method, allow=allow, quotations=quotations)
-        return (decide(reading, options, self.checkpoint) for reading in readings)
+        results = (decide(reading, options, self.checkpoint) for reading in readings)
+        return map(moderator, results) if moderator else results
 
     def read(
         self, text: str | None, method: str | None = None, *, allow: Iterable[str] = (), quotations: bool = True
@@ -189,16 +197,18 @@ class Muted:
         targets: str | None = None,
         allow: Iterable[str] | None = None,
         quotations: bool | None = None,
+        policy: Policy | str | os.PathLike[str] | None = None,
     ) -> Result:
         """The second half of `analyze`. The model runs again if `allow` or `quotations` differs from the reading's."""
         options = self._options(reading.method, threshold, span_threshold, language, targets)
-        scope = Scope.of(
-            reading.scope.allow if allow is None else allow,
-            reading.scope.quotations if quotations is None else quotations,
-        )
+        allow = reading.scope.allow if allow is None else allow
+        quotations = reading.scope.quotations if quotations is None else quotations
+        moderator = None if policy is None else Moderator(policy, self._labels, options.threshold, quotations)
+        scope = Scope.of(moderator.allowing(allow) if moderator else allow, quotations)
         if scope != reading.scope:
             reading = self.read(reading.text, reading.method, allow=scope.allow, quotations=scope.quotations)
-        return decide(reading, options, self.checkpoint)
+        result = decide(reading, options, self.checkpoint)
+        return moderator(result) if moderator else result
 
     def phrases(self, entries: Iterable[str]) -> Phrases:
         """A finder for listed words and phrases that reads a text as this detector does: `.find(text)`."""

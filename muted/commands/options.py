@@ -4,6 +4,7 @@ import argparse
 from typing import Any
 
 from muted.detector import Muted
+from muted.policy import Policy
 from muted.runtime import BACKENDS
 from muted.runtime.locate import DETECTOR
 from muted.spans.reading import METHODS
@@ -30,6 +31,14 @@ def add_detector_options(parser: argparse.ArgumentParser) -> None:
     analysis.add_argument(
         "--no-quotations", dest="quotations", action="store_false", help="do not read quoted lines and blocks"
     )
+
+
+def add_policy_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--policy", metavar="FILE", help="a TOML file with a community's thresholds and words")
+
+
+def load_policy(args: argparse.Namespace) -> Policy | None:
+    return None if args.policy is None else Policy.load(args.policy)
 
 
 def load_detector(args: argparse.Namespace) -> Muted:

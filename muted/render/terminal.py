@@ -15,6 +15,14 @@ def plain(text: str) -> str:
 
 
 def render(result: Result, *, colour: bool) -> str:
+    lines = [_analysis(result, colour)]
+    if result.decision:
+        lines.append(f"Decision: {result.decision.action}")
+        lines += [f"  {plain(reason.message)}" for reason in result.decision.reasons]
+    return "\n".join(lines)
+
+
+def _analysis(result: Result, colour: bool) -> str:
     if result.error:
         return f"Not scored. {result.error}"
     scores = ", ".join(f"{plain(label)} {score:.2f}" for label, score in result.scores.items())

@@ -45,6 +45,35 @@ class Passage:
 
 
 @dataclass(frozen=True, slots=True)
+class Reason:
+    """A rule of a policy that applies, and where. `rule` is "label", "banned" or "unread"."""
+
+    action: str
+    rule: str
+    message: str
+    start: int
+    end: int
+    label: str | None = None
+    score: float | None = None
+    threshold: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """What a policy does with a post: "allow", "review" or "block". The strictest reason comes first."""
+
+    action: str
+    reasons: tuple[Reason, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"action": self.action, "reasons": [asdict(reason) for reason in self.reasons]}
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "Decision":
+        return cls(stored["action"], tuple(Reason(**reason) for reason in stored["reasons"]))
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     """The analysis of one text. If it could not be scored, `offensive` and `score` are None and `error` says why."""
 
@@ -60,6 +89,8 @@ class Result:
     target_method: str | None = None
     passages: tuple[Passage, ...] = field(default=(), repr=False)
     offensive_share: float | None = None
+    decision: Decision | None = None
+    """Given a policy, and only then."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -75,6 +106,7 @@ class Result:
             "target_method": self.target_method,
             "passages": [asdict(passage) for passage in self.passages],
             "offensive_share": self.offensive_share,
+            **({"decision": self.decision.to_dict()} if self.decision else {}),
         }
 
     @classmethod
@@ -85,6 +117,7 @@ class Result:
             "spans": tuple(spans),
             "words": tuple(Word(**word) for word in stored["words"]),
             "passages": tuple(Passage(**part | {"scores": _scores(part)}) for part in stored.get("passages") or ()),
+            "decision": Decision.from_dict(stored["decision"]) if stored.get("decision") else None,
         }
         return cls(**stored | parts)
 

@@ -1,0 +1,186 @@
+import json
+import pickle
+import tomllib
+
+import pytest
+
+from muted import MutedError, Passage, Policy, Result
+from muted.cli import main
+from muted.policy.deciding import Moderator
+from tests.stub_detector import SEVEN, TWO, stub_detector
+
+ALLOW_SWEARING = """
+[labels]
+profanity = "ignore"
+threat = "block"
+hate = "block"
+"""
+THAI = "วันนี้อากาศดีมากและฉันอยากไปเดินเล่นที่สวน"
+
+
+def policy(toml):
+    return Policy.from_dict(tomllib.loads(toml))
+
+
+def action(toml, text, **stub):
+    return stub_detector(**stub).analyze(text, policy=policy(toml)).decision.action
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Thanks, that fixed it.", "allow"),
+        ("That was damn good.", "allow"),
+        ("You damn idiot.", "review"),
+        ("Shut up.", "review"),
+        ("I will damn well kill you.", "block"),
+        ("They are vermin.", "block"),
+        ("The statue is naked.", "allow"),
+        (THAI, "review"),
+    ],
+)
+def test_allow_swearing_and_block_threats_and_hate(text, expected):
+    assert action(ALLOW_SWEARING, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("rules", "text", "expected"),
+    [
+        ("", "You idiot.", "review"),
+        ("insult = { review = 0.3, block = 0.8 }", "You are silly.", "review"),
+        ("insult = { review = 0.3, block = 0.8 }", "You idiot.", "block"),
+        ("insult = { review = 0.88 }", "You idiot.", "allow"),
+        ("threat = { block = 0.9 }", "I will kill you.", "review"),
+        ("offensive = { review = 0.93 }", "You idiot.", "allow"),
+        ('offensive = "block"\nprofanity = "ignore"', "That was damn good.", "allow"),
+        ('offensive = "block"\nprofanity = "ignore"', "You damn idiot.", "block"),
+        ('offensive = "block"\nthreat = { review = 0.2 }', "I will kill you.", "block"),
+        ('offensive = "ignore"\nthreat = "block"', "You idiot.", "allow"),
+        ('sexual = "block"', "The statue is naked.", "block"),
+    ],
+)
+def test_rules(rules, text, expected):
+    assert action(f"[labels]\n{rules}", text) == expected
+
+
+def test_allowed_swearing_hides_no_insult_elsewhere_in_a_long_post():
+    quiet = dict.fromkeys(SEVEN, 0.0)
+    swearing = Passage(0, 20, True, 0.95, quiet | {"offensive": 0.95, "profanity": 0.9})
+    abuse = Passage(20, 28, True, 0.7, quiet | {"offensive": 0.7, "profanity": 0.1})
+    result = Result("That was damn good. Shut up.", True, 0.95, swearing.scores, passages=(swearing, abuse))
+    [reason] = Moderator(policy(ALLOW_SWEARING), SEVEN, 0.5)(result).decision.reasons
+    assert (reason.action, reason.start, reason.end) == ("review", 20, 28)
+
+
+def test_reasons_come_strictest_first_and_survive_json():
+    rules = policy("[labels]\ninsult = { review = 0.5 }\nthreat = { block = 0.6 }")
+    result = stub_detector().analyze("I will kill you, idiot.", policy=rules)
+    found = [(reason.action, reason.label, reason.threshold) for reason in result.decision.reasons]
+    assert found == [("block", "threat", 0.6), ("review", "insult", 0.5)]
+    assert Result.from_dict(json.loads(json.dumps(result.to_dict()))) == result
+
+
+@pytest.mark.parametrize("unread", ["allow", "review", "block"])
+@pytest.mark.parametrize("text", [THAI, "", "a " * 150_000], ids=["foreign", "empty", "long"])
+def test_unread_text_gets_the_policys_action_and_a_reason(unread, text):
+    decision = stub_detector().analyze(text, policy=Policy(unread=unread)).decision
+    assert (decision.action, decision.reasons[0].rule) == (unread, "unread")
+
+
+def test_a_label_that_the_model_lacks_is_an_error_before_any_text_is_read():
+    with pytest.raises(MutedError, match=r"labels\.profanity.*offensive, hate"):
+        stub_detector(TWO).analyze_many([], policy=policy(ALLOW_SWEARING))
+    assert action('[labels]\nhate = "block"', "They are vermin.", labels=TWO) == "block"
+    assert action('[labels]\nhate = "block"', "You idiot.", labels=TWO) == "review"
+
+
+WORDS = Policy(banned=("griftcoin", "buy now", "c++", "h4x", "転売", "ham", "🍍"), allowed=("west ham",))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *(
+            "griftcoin",
+            "GRIFTCOIN",
+            "gr1ftc0in",
+            "g r i f t c o i n",
+            "grift\u200bcoin",
+            "griftcоin",
+            "ｇｒｉｆｔｃｏｉｎ",
+        ),
+        *("griiiiftcoin", "Buy \n now", "C++", "h4x", "転売", "ham", "🍍"),
+    ],
+)
+def test_a_banned_word_is_blocked_marked_and_masked_as_typed(typed):
+    text = f"🙂 Have you heard about {typed}, my friend?"
+    result = stub_detector().analyze(text, policy=WORDS)
+    assert (result.decision.action, result.offensive) == ("block", True)
+    assert [text[span.start : span.end] for span in result.spans] == [typed]
+    assert result.masked == text.replace(typed, "*" * len(typed))
+
+
+@pytest.mark.parametrize("text", ["A hamster in Birmingham.", "We buy nowhere else.", "Plan C.", "West Ham won."])
+def test_only_whole_words_outside_allowed_phrases_are_banned(text):
+    assert stub_detector().analyze(text, policy=WORDS).decision.action == "allow"
+
+
+def test_a_banned_word_joins_the_span_that_it_overlaps_and_counts_in_unread_text():
+    result = stub_detector().analyze("What an idiot plan.", policy=Policy(banned=("idiot plan",)))
+    assert [span.text for span in result.spans] == ["idiot plan"]
+    assert stub_detector().analyze(f"{THAI} ham", policy=WORDS).decision.action == "block"
+
+
+def test_banned_words_are_read_as_the_page_shows_them():
+    text = '<a href="griftcoin">grift<b>coin</b></a>'
+    assert stub_detector().analyze(text, policy=WORDS).masked == '<a href="griftcoin">*****<b>****</b></a>'
+    quoted = stub_detector().analyze("> griftcoin\n\nPlease stop.", policy=WORDS, quotations=False)
+    assert quoted.decision.action == "allow"
+
+
+def test_an_allowed_word_is_not_marked():
+    result = stub_detector().analyze("Damn, what an idiot.", policy=Policy(allowed=("damn",)))
+    assert [span.text for span in result.spans] == ["idiot"]
+    assert action('[words]\nallowed = ["damn"]', "That was damn good.") == "allow"
+
+
+@pytest.mark.parametrize(
+    ("toml", "named"),
+    [
+        ('unraed = "block"', "unraed"),
+        ('unread = "hold"', "unread cannot be 'hold'"),
+        ("labels = 3", "labels must be a table"),
+        ("[labels]\nhate = 0.8", "labels.hate cannot be 0.8"),
+        ("[labels]\nhate = {}", "labels.hate cannot be empty"),
+        ("[labels]\nhate = { blok = 0.8 }", "labels.hate.blok"),
+        ("[labels]\nhate = { block = 80 }", "labels.hate.block cannot be 80"),
+        ("[labels]\nhate = { block = nan }", "labels.hate.block"),
+        ("[labels]\nhate = { block = true }", "labels.hate.block"),
+        ("[labels]\nhate = { review = 0.9, block = 0.5 }", "labels.hate.review"),
+        ('[labels]\nunread = "block"', "Put unread at the top"),
+        ('banned = ["a"]', "[words]"),
+        ('[words]\nbanned = "spam"', "words.banned must be a list"),
+        ('[words]\nbanned = [" "]', "words.banned cannot hold"),
+        ('[words]\nbanned = ["Spam"]\nallowed = ["spam"]', "'Spam' is in both"),
+        ("[labels]\nhate = block", "line 2"),
+    ],
+)
+def test_a_wrong_key_or_value_is_named(tmp_path, toml, named):
+    (path := tmp_path / "forum.toml").write_text(toml)
+    with pytest.raises(MutedError) as caught:
+        Policy.load(path)
+    assert named in str(caught.value)
+    assert "forum.toml" in str(caught.value)
+
+
+def test_a_policy_survives_notepad_toml_and_pickling(tmp_path):
+    rules = policy('unread = "block"\n[labels]\nhate = { review = 0.2 }\nsexual = "ignore"\n[words]\nbanned = ["é\\""]')
+    (path := tmp_path / "forum.toml").write_text(rules.to_toml(), encoding="utf-8-sig", newline="\r\n")
+    assert Policy.load(path) == rules == pickle.loads(pickle.dumps(rules))
+
+
+def test_check_prints_the_decision(tmp_path, capsys):
+    (path := tmp_path / "forum.toml").write_text('[words]\nbanned = ["griftcoin"]')
+    assert main(["check", "--policy", str(path), "Have some griftcoin."]) == 0
+    assert 'Decision: block\n  "griftcoin" is banned.' in capsys.readouterr().out
+    assert main(["check", "--policy", str(tmp_path / "none.toml"), "Hello"]) == 2
