@@ -28,5 +28,5 @@ eval: $(VENV)/installed
 $(VENV)/installed: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Muted needs Python 3.11: set PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --no-compile --requirement requirements.txt --editable ".[app,train,eval,ray,dev]"
+	$(BIN)/pip install --no-compile --requirement requirements.txt --editable ".[app,serve,train,eval,ray,dev]"
 	touch $@

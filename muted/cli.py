@@ -15,6 +15,7 @@ COMMANDS = {
     "scan": "Analyse every row of a file.",
     "stereotype": "Check whether a post implies a stereotype.",
     "attack": "Show which small edits fool a classifier.",
+    "serve": "Start the HTTP API, which also speaks Perspective's and OpenAI's formats.",
     "app": "Start the web app.",
     "train": "Run a training recipe, or adapt the detector to your own labelled file.",
     "publish": "Push a checkpoint and its card to the Hugging Face Hub.",

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from threading import Event
 
+from muted.commands.options import add_policy_option, load_policy
 from muted.errors import require
 from muted.ui import DEFAULT_MODELS
 
@@ -26,6 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"the models to offer, the default first (default: $MUTED_MODELS, or {' '.join(DEFAULT_MODELS)})",
     )
     parser.add_argument("--public", action="store_true", help="refuse every model but those; for use behind a proxy")
+    add_policy_option(parser)
 
 
 def run(args: Namespace) -> int:
@@ -34,7 +36,8 @@ def run(args: Namespace) -> int:
 
     # A container stops its process with SIGTERM, and the uploads must be deleted then too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), serving(args.models, host=args.host, port=args.port, public=args.public) as app:
+    options = {"host": args.host, "port": args.port, "public": args.public, "policy": load_policy(args)}
+    with suppress(KeyboardInterrupt), serving(args.models, **options) as app:
         print(f"Muted is running at {app.local_url} (Ctrl+C stops it)", flush=True)
         Event().wait()
     return 0

@@ -41,9 +41,9 @@ def load_policy(args: argparse.Namespace) -> Policy | None:
     return None if args.policy is None else Policy.load(args.policy)
 
 
-def load_detector(args: argparse.Namespace) -> Muted:
+def load_detector(args: argparse.Namespace, threads: int | None = None) -> Muted:
     return Muted.from_pretrained(
-        args.model, revision=args.revision, label=args.label, backend=args.backend, device=args.device
+        args.model, revision=args.revision, label=args.label, backend=args.backend, device=args.device, threads=threads
     )
 
 

@@ -3,7 +3,7 @@
 import gradio as gr
 
 from muted.errors import MutedError
-from muted.ui.service import Service
+from muted.serve.service import Service
 
 
 def build(service: Service) -> None:

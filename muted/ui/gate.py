@@ -5,7 +5,6 @@ routes that we need keeps those shut, along with any that a later version adds.
 """
 
 import re
-from ipaddress import ip_address
 from pathlib import Path
 
 from starlette.datastructures import MutableHeaders
@@ -14,7 +13,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from muted.ui import limits
+from muted.serve import limits
+from muted.serve.access import is_from_this_machine
 from muted.ui.storage import Storage
 
 DOWNLOAD_ROUTE = "/gradio_api/file="
@@ -27,13 +27,6 @@ _ROUTES = re.compile(
 # Gradio needs inline and evaluated scripts. The policy is here to forbid every other host.
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
 _FORM_OVERHEAD = 10_000
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 class Gate:
@@ -63,7 +56,7 @@ class Gate:
 
     def _refusal(self, request: Request, limit: int) -> tuple[int, str] | None:
         path = request.scope["path"]
-        if not self.public and not _is_from_this_machine(request):
+        if not self.public and not is_from_this_machine(request):
             return 403, "This app answers its own machine only. To serve others, start it with --public."
         if path.startswith(DOWNLOAD_ROUTE):
             wanted = path.removeprefix(DOWNLOAD_ROUTE)
@@ -78,9 +71,3 @@ class Gate:
         if path == _UPLOAD_ROUTE and self.storage.is_full():
             return 507, limits.NO_ROOM
         return None
-
-
-def _is_from_this_machine(request: Request) -> bool:
-    """Listening on loopback is not enough: a proxy, or a web page whose name is rebound to it, reaches it too."""
-    forwarded = "x-forwarded-for" in request.headers or "forwarded" in request.headers
-    return is_loopback(request.url.hostname or "") and not forwarded

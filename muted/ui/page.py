@@ -7,9 +7,9 @@ import gradio as gr
 
 from muted.render.html import stylesheet
 from muted.scan.report import report_styles
+from muted.serve.service import Service
 from muted.ui import api, parts
 from muted.ui.blocks import PrivateBlocks
-from muted.ui.service import Service
 from muted.ui.storage import Storage
 from muted.ui.tabs import about, attacks, file, highlight, stereotypes
 

@@ -9,7 +9,7 @@ import gradio as gr
 
 from muted.errors import MutedError
 from muted.render.html import ROOT_CLASS, escape
-from muted.ui.models import Models
+from muted.serve.models import Models
 
 PAGE_EVENT: dict[str, Any] = {"api_visibility": "private", "show_progress": "minimal"}
 NO_POST = "Type or paste a post first, or choose an example."

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from muted.errors import MutedError
 from muted.scan import Layout, Limits, Progress, Summary, scan_file
-from muted.ui import limits
-from muted.ui.service import Service
+from muted.serve import limits
+from muted.serve.service import Service
 from muted.ui.storage import Storage
 
 
@@ -62,4 +62,4 @@ def scan_upload(
             raise
         return Scan(summary, rows, report)
 
-    return service.lanes["file"].run(job)
+    return service.queues["file"].run(job)

@@ -11,25 +11,34 @@ from threading import Event, Thread
 from starlette.middleware import Middleware
 
 from muted.errors import MutedError
-from muted.ui import DEFAULT_MODELS, limits, page
+from muted.policy import Policy
+from muted.serve import limits
+from muted.serve.access import is_loopback
+from muted.serve.models import Models
+from muted.serve.service import Service
+from muted.ui import DEFAULT_MODELS, page
 from muted.ui.blocks import PrivateBlocks
-from muted.ui.gate import Gate, is_loopback
-from muted.ui.models import Models
-from muted.ui.service import Service
+from muted.ui.gate import Gate
 from muted.ui.storage import Storage
 
 _TIDY_EVERY_SECONDS = 30
-# Every job holds a thread while it waits in its lane. The spare ones carry refusals.
-_THREADS = sum(map(sum, limits.QUEUES.values())) + 10
+# Every job holds a thread while it waits in its queue. The spare ones carry refusals.
+_THREADS = sum(map(sum, limits.APP_QUEUES.values())) + 10
 
 
 @contextmanager
 def serving(
-    listed: Sequence[str] = DEFAULT_MODELS, *, host: str = "127.0.0.1", port: int | None = None, public: bool = False
+    listed: Sequence[str] = DEFAULT_MODELS,
+    *,
+    host: str = "127.0.0.1",
+    port: int | None = None,
+    public: bool = False,
+    policy: Policy | None = None,
 ) -> Iterator[PrivateBlocks]:
     """Serve the app at its `local_url` until the block ends, and then delete every upload and result."""
     public = public or is_public(host)
-    service = Service(Models(listed, public=public))
+    service = Service(Models(listed, public=public), limits.APP_QUEUES, policy)
+    service.warm_up()
     with ExitStack() as stack:
         storage = Storage(Path(stack.enter_context(TemporaryDirectory(prefix="muted-app-"))))
         # Gradio takes these two from the environment only. Left alone, it tabulates its last 10,000 calls with

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from muted.errors import MutedError
-from muted.ui import limits
+from muted.serve import limits
 
 
 class Storage:

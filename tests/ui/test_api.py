@@ -7,7 +7,7 @@ from gradio_client.exceptions import AppError
 
 from muted import Muted, StereotypeChecker
 from muted.attacks.recipes import ATTACKS
-from muted.ui import limits
+from muted.serve import limits
 
 INSULT = "Those referees are idiots."
 POST, STEREOTYPE = "Women should stay in the kitchen.", "women belong in the kitchen"

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from muted import Muted
 from muted.attacks.recipes import ATTACKS
-from muted.ui import limits
+from muted.serve import limits
 from muted.ui.tabs import highlight
 
 INSULT = "Those referees are idiots."

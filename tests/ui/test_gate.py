@@ -12,7 +12,7 @@ import pytest
 from starlette.responses import PlainTextResponse
 from starlette.testclient import TestClient
 
-from muted.ui import limits
+from muted.serve import limits
 from muted.ui.gate import Gate
 from muted.ui.server import is_public
 from muted.ui.storage import Storage

@@ -9,16 +9,19 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
 
+from muted import Policy
 from muted.errors import MutedError
-from muted.ui import limits
-from muted.ui.lanes import Lane
-from muted.ui.models import Models
-from muted.ui.service import Service
+from muted.serve import limits
+from muted.serve.models import Models
+from muted.serve.queues import JobQueue
+from muted.serve.service import Service
+from muted.ui import DEFAULT_MODELS
 from muted.ui.storage import Storage
+from tests.stub_detector import stub_detector
 
 
 def test_a_local_app_takes_any_folder_and_keeps_only_a_few_loaded(make_classifier):
-    models = Models(public=False)
+    models = Models(DEFAULT_MODELS, public=False)
     folders = [str(make_classifier()) for _ in range(limits.LOADED_MODELS + 1)]
     first = weakref.ref(models.detector(folders[0]))
     assert models.detector(folders[0]) is first()
@@ -32,30 +35,30 @@ def test_a_local_app_takes_any_folder_and_keeps_only_a_few_loaded(make_classifie
 def test_a_label_can_follow_the_models_name(make_classifier):
     folder = make_classifier(labels=("apples", "pears"))
     with pytest.raises(MutedError, match=r"apples, pears.*#LABEL after the model's name"):
-        Models(public=False).detector(str(folder))
-    result = Models(public=False).detector(f"{folder}#pears").analyze("hello", language="en")
+        Models(DEFAULT_MODELS, public=False).detector(str(folder))
+    result = Models(DEFAULT_MODELS, public=False).detector(f"{folder}#pears").analyze("hello", language="en")
     assert result.score == result.scores["pears"]
 
 
 def test_a_full_queue_refuses_at_once_and_recovers():
-    lane, release = Lane(running=1, waiting=2), threading.Event()
+    queue, release = JobQueue(running=1, waiting=2), threading.Event()
     with ThreadPoolExecutor(4) as pool:
-        jobs = [pool.submit(lane.run, lambda: release.wait(60)) for _ in range(4)]
+        jobs = [pool.submit(queue.run, lambda: release.wait(60)) for _ in range(4)]
         refused = next(as_completed(jobs))
         release.set()
     assert "Try again in a minute" in str(refused.exception())
     assert [job.result() for job in jobs if job is not refused] == [True] * 3
-    assert lane.run(lambda: "free") == "free"
+    assert queue.run(lambda: "free") == "free"
 
 
 def test_large_jobs_of_every_kind_leave_highlight_free():
-    service = Service(Models(public=True))
+    service = Service(Models(DEFAULT_MODELS, public=True), limits.APP_QUEUES)
     service.highlight("Loads the model.")
-    others = [lane for kind, lane in service.lanes.items() if kind != "highlight"]
+    others = [queue for kind, queue in service.queues.items() if kind != "post"]
     started, release = threading.Barrier(len(others) + 1), threading.Event()
     with ThreadPoolExecutor(8) as pool:
-        for lane in others:
-            pool.submit(lane.run, lambda: (started.wait(60), release.wait(60)))
+        for queue in others:
+            pool.submit(queue.run, lambda: (started.wait(60), release.wait(60)))
         started.wait(60)
         long = [pool.submit(service.highlight, "Hello.".ljust(limits.LONG_CHARACTERS + 1)) for _ in range(2)]
         result, _ = service.highlight("Thanks, that fixed it.")
@@ -82,3 +85,14 @@ def test_analytics_are_off_before_gradio_is_imported():
     code = "import os, sys, muted.ui; print('gradio' in sys.modules, os.environ['GRADIO_ANALYTICS_ENABLED'])"
     environment = os.environ | {"GRADIO_ANALYTICS_ENABLED": "True"}
     assert subprocess.check_output([sys.executable, "-c", code], env=environment, text=True) == "False False\n"
+
+
+def test_the_page_shows_the_policys_decision():
+    from muted.ui.tabs.highlight import view
+
+    models = Models(["stub"], public=True, load=lambda _: stub_detector())
+    service = Service(models, limits.APP_QUEUES, Policy(banned=("<griftcoin>",), allowed=("damn",)))
+    result, memo = service.highlight("Damn, <griftcoin>")
+    assert "&quot;&lt;griftcoin&gt;&quot; is banned." in view(result)
+    assert service.highlight("Damn, <griftcoin>", memo=memo, span_threshold=0.9)[1].reading is memo.reading
+    assert service.highlight("Damn, thanks.")[0].decision.action == "allow"

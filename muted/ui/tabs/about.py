@@ -4,7 +4,8 @@ import json
 from importlib.resources import files
 
 from muted.render.html import ROOT_CLASS, escape
-from muted.ui import limits, parts
+from muted.serve import limits
+from muted.ui import parts
 
 _PAPERS = {
     "https://aclanthology.org/2023.emnlp-demo.19/": (
@@ -24,8 +25,8 @@ _LIMITS = [
     f"Stereotypes and {limits.ATTACK_CHARACTERS:,} in Attacks.",
     f"A file may have {limits.UPLOAD_BYTES // limits.MEGABYTE} MB, {limits.UNPACKED_BYTES // limits.MEGABYTE} MB "
     f"when unpacked, and {limits.ROWS:,} rows. A scan stops after {limits.SCAN_MINUTES} minutes.",
-    f"{limits.QUEUES['highlight'][1]} posts may wait for Highlight, {limits.QUEUES['file'][1]} files for File, and "
-    f"{limits.QUEUES['attacks'][1]} jobs of any other kind.",
+    f"{limits.APP_QUEUES['post'][1]} posts may wait for Highlight, {limits.APP_QUEUES['file'][1]} files for File, and "
+    f"{limits.APP_QUEUES['attacks'][1]} jobs of any other kind.",
 ]
 _PRIVACY = [
     "What you type or upload is never logged, and never used for training.",

@@ -6,8 +6,9 @@ import regex
 from muted.attacks.reports import Judgement, Report, Trial
 from muted.errors import MutedError
 from muted.render.html import badge, escape
-from muted.ui import limits, parts
-from muted.ui.service import Service
+from muted.serve import limits
+from muted.serve.service import Service
+from muted.ui import parts
 
 EXAMPLES = {
     "An insult": ["You are a stupid idiot."],

@@ -12,10 +12,11 @@ import gradio as gr
 from muted.errors import MutedError
 from muted.scan import SUFFIXES, ColumnError, Layout, Progress
 from muted.scan.report import report_body
-from muted.ui import limits, parts
+from muted.serve import limits
+from muted.serve.service import Service
+from muted.ui import parts
 from muted.ui.gate import DOWNLOAD_ROUTE
 from muted.ui.scans import Scan, scan_upload
-from muted.ui.service import Service
 from muted.ui.storage import Storage
 
 _LABELS = {

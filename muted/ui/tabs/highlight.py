@@ -5,12 +5,13 @@ from typing import Any
 import gradio as gr
 
 from muted.errors import MutedError
-from muted.render.html import escape, meter, result_card
+from muted.render.html import badge, escape, meter, result_card
+from muted.serve import limits
+from muted.serve.service import Memo, Service
 from muted.spans.results import Result
 from muted.text.language import LANGUAGES
-from muted.ui import limits, parts
+from muted.ui import parts
 from muted.ui.arcs import arcs
-from muted.ui.service import Memo, Service
 
 EXAMPLES = {
     "English": ["The referee is a clueless idiot, and those commentators are pathetic clowns."],
@@ -29,6 +30,7 @@ _METHODS = {
     "saliency": "Saliency",
 }
 _TARGET_METHODS = {"tagger": "trained tagger", "parser": "dependency parse", "attention": "the span's attention"}
+_ACTIONS = {"allow": ("Allow", "good"), "review": ("Hold for review", "unknown"), "block": ("Block", "bad")}
 _AUTOMATIC = "auto"
 
 
@@ -81,7 +83,7 @@ def build(service: Service) -> None:
                 model = parts.model_picker(service.models)
                 language = _picker("Language", "Detect it", LANGUAGES)
                 method = _picker("Method", "The model's best", _METHODS)
-                allow = gr.Textbox("", label="Never mark these words", placeholder="Separated by commas", max_lines=1)
+                allow = gr.Textbox("", label="Allow these words", placeholder="Separated by commas", max_lines=1)
         with gr.Column(scale=3, min_width=300):
             answer = parts.output("highlight-answer", "The verdict and the heat map appear here.")
 
@@ -101,17 +103,32 @@ def build(service: Service) -> None:
 
 def view(result: Result) -> str:
     if result.error or not result.method:
-        return result_card(result)
+        return decision(result) + result_card(result)
     scores = "".join(meter(label, score) for label, score in result.scores.items())
     how = f"Spans: {_METHODS[result.method].lower()}."
     if result.spans and result.target_method:
         how += f" Targets: {_TARGET_METHODS[result.target_method]}."
     masked = f'<p class="masked" dir="auto">{escape(result.masked)}</p>' if result.offensive else ""
-    return result_card(result) + parts.panel(
-        parts.section("Target and argument", arcs(result)),
-        parts.section("Masked", masked),
-        parts.section("The model's scores", f'<div class="scores">{scores}</div><p class="mu-note">{how}</p>'),
+    return (
+        decision(result)
+        + result_card(result)
+        + parts.panel(
+            parts.section("Target and argument", arcs(result)),
+            parts.section("Masked", masked),
+            parts.section("The model's scores", f'<div class="scores">{scores}</div><p class="mu-note">{how}</p>'),
+        )
     )
+
+
+def decision(result: Result) -> str:
+    if not result.decision:
+        return ""
+    action = badge(*_ACTIONS[result.decision.action])
+    reasons = "".join(
+        f'<p class="mu-note{" mu-sensitive" * (reason.rule == "banned")}">{escape(reason.message)}</p>'
+        for reason in result.decision.reasons
+    )
+    return parts.panel(parts.section("The policy's decision", f'<div class="mu-verdict">{action}</div>{reasons}'))
 
 
 def _picker(label: str, automatic: str, names: dict[str, str]) -> gr.Dropdown:

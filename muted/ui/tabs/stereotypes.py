@@ -6,11 +6,12 @@ import gradio as gr
 
 from muted.errors import MutedError
 from muted.render.html import badge, escape, heat_scale, meter, shaded_text
+from muted.serve import limits
+from muted.serve.service import Service
 from muted.spans.results import Word
 from muted.stereotypes.lists import parse_stereotypes
 from muted.stereotypes.results import CONTRADICTION, ENTAILMENT, NEUTRAL, Suggestions, Verdict, WeightedWord
-from muted.ui import limits, parts
-from muted.ui.service import Service
+from muted.ui import parts
 
 EXAMPLES = {
     "Find a stereotype": ["She should leave the boardroom to the men and get back to her kitchen.", ""],

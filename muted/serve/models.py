@@ -1,6 +1,6 @@
 """The models that visitors may use, and the few that are kept loaded."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from threading import Lock
 
@@ -8,8 +8,8 @@ from cachetools import LRUCache
 
 from muted.detector import Muted
 from muted.errors import MutedError
+from muted.serve import limits
 from muted.stereotypes.checker import StereotypeChecker
-from muted.ui import DEFAULT_MODELS, limits
 
 
 class Models:
@@ -18,7 +18,8 @@ class Models:
     The first in `listed` is the default. When `public`, no other name is ever looked up, on disk or on the Hub.
     """
 
-    def __init__(self, listed: Sequence[str] = DEFAULT_MODELS, *, public: bool) -> None:
+    def __init__(self, listed: Sequence[str], *, public: bool, load: Callable[[str], Muted] | None = None) -> None:
+        self._load = load or _load
         self.listed = tuple(listed)
         self.public = public
         self.default = self.listed[0]
@@ -38,7 +39,7 @@ class Models:
             return found
         # Two locks: a download must not hold up the models already loaded, and none is loaded twice.
         with self._load_lock:
-            found = self._cached(name) or _load(name)
+            found = self._cached(name) or self._load(name)
             with self._cache_lock:
                 self._loaded[name] = found
         return found

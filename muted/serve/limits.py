@@ -1,4 +1,4 @@
-"""What one visitor may ask of a server with two cores. The page, its messages and the tests read these."""
+"""What one caller may ask of the web app or the API. The page, the messages and the tests read these."""
 
 from muted.errors import MutedError
 
@@ -27,8 +27,22 @@ SESSIONS = 200
 LONG_CHARACTERS = 3_000
 """A longer text waits in a queue of its own, so that it holds up no ordinary post."""
 
-QUEUES = {"highlight": (2, 30), "long": (1, 20), "stereotypes": (1, 20), "attacks": (1, 20), "file": (1, 3)}
+APP_QUEUES = {"post": (2, 30), "long": (1, 20), "stereotypes": (1, 20), "attacks": (1, 20), "file": (1, 3)}
 """For each kind of job: how many run at once, and how many more may wait."""
+
+BATCH_TEXTS = 1_000
+TOO_MANY_TEXTS = f"The batch is over this server's limit of {BATCH_TEXTS:,} texts. Send fewer at a time."
+FEW_TEXTS = 8
+"""A batch of more, or of over `LONG_CHARACTERS` in all, waits in a queue of its own."""
+ALLOWED_WORDS = 100
+CLIENT_SECONDS = 10
+"""For sending a request's headers, for sending its body, and for taking the answer."""
+HELD_BYTES, SMALL_BYTES = 32 * MEGABYTE, 32_000
+"""While the bodies of unanswered requests come to the first, one larger than the second is refused."""
+
+
+def api_queues(threads: int) -> dict[str, tuple[int, int]]:
+    return {"post": (threads, 256), "long": (1, 64), "batch": (1, 32)}
 
 
 def checked_text(value: object, limit: int, what: str = "text") -> str:

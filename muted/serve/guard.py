@@ -1,0 +1,120 @@
+"""What every request to the API passes through: keys, limits on its body, and errors in its protocol's shape."""
+
+import asyncio
+import logging
+import time
+import traceback
+from collections.abc import Collection
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from muted.errors import MutedError
+from muted.serve import limits
+from muted.serve.access import Access, is_from_this_machine
+from muted.serve.metrics import Metrics
+from muted.serve.protocols import native, openai, perspective
+from muted.serve.refusals import Refusal, bad_key
+
+logger = logging.getLogger(__name__)
+
+HEALTH_PATH, DOCS_FILES = "/health", "/docs/files"
+# A batch has its keys in its parts.
+_KEYLESS = (HEALTH_PATH, "/", "/docs", "/openapi.json", perspective.DISCOVERY_PATH, perspective.BATCH_PATH)
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self' 'unsafe-inline' data:",
+    "X-Content-Type-Options": "nosniff",
+}
+_TOO_LARGE = f"The body is over this server's limit of {limits.CALL_BYTES // limits.MEGABYTE} MB. Send less at a time."
+
+
+def error_response(path: str, refusal: Refusal) -> Response:
+    if path.startswith(perspective.PREFIX) or path in (perspective.BATCH_PATH, perspective.DISCOVERY_PATH):
+        response = perspective.error_response(refusal)
+    else:
+        response = (openai if path == openai.PATH else native).error_response(refusal)
+    extra = {401: ("WWW-Authenticate", "Bearer"), 408: ("Connection", "close"), 429: ("Retry-After", "1")}
+    if response.status_code in extra:
+        response.headers.append(*extra[response.status_code])
+    return response
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, access: Access, metrics: Metrics, paths: Collection[str]) -> None:
+        self.app = app
+        self.access = access
+        self.metrics = metrics
+        self.paths = paths
+        self._held_bytes = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+        path, started, status, body = scope["path"], time.perf_counter(), 0, bytearray()
+
+        async def send_with_headers(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        try:
+            request = Request(scope, receive)
+            self._admit(request)
+            await self._read(request, body)
+            unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+            if path != perspective.BATCH_PATH:
+                # Google reads a body as JSON whatever its stated type, and `curl -d` states a form.
+                MutableHeaders(scope=scope)["Content-Type"] = "application/json"
+            await self.app(scope, receive_again, send_with_headers)
+        except ClientDisconnect:
+            return
+        except Exception as error:
+            refusal = _refusal(error)
+            if not status:
+                await error_response(path, refusal)(scope, receive, send_with_headers)
+        finally:
+            self._held_bytes -= len(body)
+        self.metrics.count_request(path if path in self.paths else "other", status, time.perf_counter() - started)
+
+    def _admit(self, request: Request) -> None:
+        path = request.scope["path"]
+        if self.access.local_only and path != HEALTH_PATH and not is_from_this_machine(request):
+            raise Refusal(403, "This server answers its own machine only. To serve others, give it API keys.")
+        keyless = path in _KEYLESS or path.startswith(f"{DOCS_FILES}/")
+        if not keyless and not self.access.admits(request.headers, request.scope["query_string"].decode("latin-1")):
+            raise bad_key()
+        if int(request.headers.get("content-length", 0)) > limits.CALL_BYTES:
+            raise Refusal(413, _TOO_LARGE)
+
+    async def _read(self, request: Request, body: bytearray) -> None:
+        """A body sent in chunks states no length, so it is counted as it arrives."""
+        try:
+            async with asyncio.timeout(limits.CLIENT_SECONDS):
+                async for chunk in request.stream():
+                    body += chunk
+                    self._held_bytes += len(chunk)
+                    if len(body) > limits.CALL_BYTES:
+                        raise Refusal(413, _TOO_LARGE)
+                    # Ordinary posts are spared, so that a few large requests cannot shut them out.
+                    if len(body) > limits.SMALL_BYTES and self._held_bytes > limits.HELD_BYTES:
+                        raise Refusal(429, "The server holds too many large requests. Try again in a minute.")
+        except TimeoutError:
+            raise Refusal(408, f"The body did not arrive within {limits.CLIENT_SECONDS} seconds.") from None
+
+
+def _refusal(error: Exception) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, MutedError):
+        return Refusal.of(error)
+    # An exception's message often quotes its input, so only the place is logged.
+    logger.error("%s at\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+    return Refusal(500, "The server failed on this request. Its log says where.")

@@ -1,0 +1,1 @@
+"""One module for each wire format. Each has its `routes` and its `error_response`."""

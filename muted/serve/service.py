@@ -1,0 +1,125 @@
+"""The work behind the web app and the HTTP API. The limits on texts are checked here, whoever calls."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Event
+from typing import Any, TypeVar
+
+from muted.attacks.reports import Report
+from muted.attacks.trials import attack_text
+from muted.errors import MutedError
+from muted.policy import Policy
+from muted.serve import limits
+from muted.serve.limits import checked_text
+from muted.serve.models import Models
+from muted.serve.queues import JobQueue
+from muted.serve.refusals import Refusal
+from muted.spans.options import check_choice
+from muted.spans.reading import Reading
+from muted.spans.results import Result
+from muted.stereotypes.results import Suggestions, Verdict
+
+T = TypeVar("T")
+_DEFAULT_POLICY = Policy()
+
+
+@dataclass(frozen=True)
+class Memo:
+    """A visitor's last reading, kept so that a new threshold does not run the model again."""
+
+    question: tuple[str, str, str | None, tuple[str, ...]]
+    reading: Reading
+
+
+class Service:
+    def __init__(
+        self,
+        models: Models,
+        queues: Mapping[str, tuple[int, int]],
+        policy: Policy | None = None,
+        options: Mapping[str, Any] | None = None,
+    ) -> None:
+        """`options` are the keywords of `Muted.analyze` that `moderate` uses where its caller gives none."""
+        self.models = models
+        self.queues = {kind: JobQueue(*sizes) for kind, sizes in queues.items()}
+        self.policy = policy
+        self.options = {name: value for name, value in (options or {}).items() if value is not None}
+        self.observe: Callable[[Result], None] = lambda _: None
+        self.stopped = Event()
+
+    @property
+    def model_name(self) -> str:
+        """The default model's, without the folders above it."""
+        folder = Path(self.models.default)
+        return folder.resolve().name if folder.is_dir() else self.models.default
+
+    def warm_up(self) -> None:
+        """Load what the first caller would wait for, and fail now on a policy or an option that does not fit."""
+        self.models.detector().analyze("Ça va, you f00l? Dziękuję bardzo.", policy=self.policy, **self.options)
+
+    async def moderate(self, texts: Sequence[str], answer: Callable[[int, Result], T], **options: Any) -> list[T]:
+        """`answer(index, result)` for each text, by the default model. Every result has a decision."""
+        if len(texts) > limits.BATCH_TEXTS:
+            raise Refusal(413, limits.TOO_MANY_TEXTS)
+        allow = [*self.options.get("allow", ()), *options.get("allow", ())]
+        options = self.options | options | {"allow": allow, "policy": self.policy or _DEFAULT_POLICY}
+
+        def job() -> list[T]:
+            # One at a time, as a result takes many times the memory of its answer.
+            answers = []
+            for index, result in enumerate(self.models.detector().analyze_many(texts, **options)):
+                self.observe(result)
+                answers.append(answer(index, result))
+            return answers
+
+        quick = len(texts) <= limits.FEW_TEXTS and sum(map(len, texts)) <= limits.LONG_CHARACTERS
+        queue = self.queues["post" if quick else "long" if len(texts) == 1 else "batch"]
+        return await asyncio.wrap_future(queue.submit(job))
+
+    def highlight(
+        self, text: str, model: str | None = None, method: str | None = None, memo: Memo | None = None, **options: Any
+    ) -> tuple[Result, Memo]:
+        """`options` are the keywords of `Muted.interpret`."""
+        text, model = checked_text(text, limits.HIGHLIGHT_CHARACTERS), self.models.checked_name(model)
+        allow = (*options.get("allow", ()), *(self.policy.allowed if self.policy else ()))
+        question = (text, model, method, allow)
+
+        def job() -> tuple[Result, Memo]:
+            detector = self.models.detector(model)
+            reading = memo.reading if memo and memo.question == question else detector.read(text, method, allow=allow)
+            return detector.interpret(reading, policy=self.policy, **options), Memo(question, reading)
+
+        return self._highlighting(job, model, len(text))
+
+    def span_threshold(self, model: str, method: str | None) -> float:
+        """The default for that model and method."""
+        model = self.models.checked_name(model)
+        detector = self._highlighting(lambda: self.models.detector(model), model)
+        if method and method not in detector.methods:
+            raise MutedError(f"{model} cannot use that method. Choose another method.")
+        return detector.span_thresholds[method or detector.default_method]
+
+    def check(self, post: str, stereotype: str) -> Verdict:
+        checked_text(post, limits.STEREOTYPE_CHARACTERS, "post")
+        checked_text(stereotype, limits.SHORT_CHARACTERS, "stereotype")
+        return self.queues["stereotypes"].run(lambda: self.models.checker.check(post, stereotype, explain=True))
+
+    def suggest(self, post: str, stereotypes: list[str] | None = None) -> Suggestions:
+        checked_text(post, limits.STEREOTYPE_CHARACTERS, "post")
+        if stereotypes is not None:
+            if not isinstance(stereotypes, list) or len(stereotypes) > limits.STEREOTYPES:
+                raise MutedError(f"Give a list of at most {limits.STEREOTYPES} stereotypes.")
+            for stereotype in stereotypes:
+                checked_text(stereotype, limits.SHORT_CHARACTERS, "stereotype")
+        return self.queues["stereotypes"].run(lambda: self.models.checker.suggest(post, stereotypes))
+
+    def attack(self, text: str, model: str | None = None, expected: str | None = None) -> Report:
+        text, model = checked_text(text, limits.ATTACK_CHARACTERS), self.models.checked_name(model)
+        check_choice("expected", expected, ("offensive", "clean"))
+        return self.queues["attacks"].run(lambda: attack_text(self.models.detector(model), text, expected=expected))
+
+    def _highlighting(self, job: Callable[[], T], model: str, characters: int = 0) -> T:
+        quick = characters <= limits.LONG_CHARACTERS and self.models.is_loaded(model)
+        return self.queues["post" if quick else "long"].run(job)
