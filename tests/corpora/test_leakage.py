@@ -41,13 +41,14 @@ def texts(records):
         ("civil-identities", "tsd", "test"),
         ("davidson", "sbic", "test"),
         ("sbic", "sbic", "dev"),
+        ("jigsaw-wiki", "jigsaw-attrs", "test"),
     ],
 )
 def test_known_overlaps_are_removed_and_little_else(corpora_dir, name, other, split):
     held_out, published, kept = texts(load(other, split)), load(name, "train"), training_records(name)
     assert held_out & texts(published)
     assert not held_out & texts(kept)
-    assert len(kept) > 0.9 * len(published)
+    assert len(kept) > (0.8 if name == "jigsaw-wiki" else 0.9) * len(published)
 
 
 def test_held_out_parallel_text_is_known_on_both_sides(corpora_dir):
