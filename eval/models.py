@@ -4,21 +4,32 @@ import hashlib
 from pathlib import Path
 from typing import Any
 
-from muted.runtime.locate import DETECTOR, TOXIC_BERT
+from muted.runtime.locate import SHIPPED, TOXIC_BERT
 from muted.runtime.settings import SETTINGS_FILE
 
+ACCURATE, FAST = "muted-xlmr-12l", "muted-xlmr-4l"
 # The detector after sentence training: like the paper's model, it has seen no span label.
 STAGE_2 = "stage-2"
 # The commit that the benchmark and the tests use, so that a change to that repository moves neither.
 TOXIC_BERT_REVISION = "4d6c22e74ba2fdd26bc4f7238f50766b045a0d94"
 
 
+def shipped_detectors() -> dict[str, Path]:
+    """The folders of those that the package holds, the more accurate first."""
+    return {name: SHIPPED / name for name in (ACCURATE, FAST) if (SHIPPED / name).is_dir()}
+
+
+def is_fast(model: str) -> bool:
+    """Whether it is the fast alternative to a more accurate detector. Shipped alone, it answers for every goal."""
+    return model == FAST and ACCURATE in shipped_detectors()
+
+
 def default_models() -> list[str]:
-    return [DETECTOR, TOXIC_BERT]
+    return [*shipped_detectors(), TOXIC_BERT]
 
 
 def in_table_order(names: list[str]) -> list[str]:
-    known = [DETECTOR, STAGE_2, TOXIC_BERT]
+    known = [ACCURATE, FAST, STAGE_2, TOXIC_BERT]
     return [name for name in known if name in names] + sorted(set(names) - set(known))
 
 

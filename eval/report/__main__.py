@@ -4,18 +4,18 @@ import argparse
 from pathlib import Path
 
 from eval import results_io
+from eval.models import shipped_detectors
 from eval.report import checker_card, detector_card, headlines, results_page
-from muted.runtime.locate import CHECKER, DETECTOR
+from muted.runtime.locate import CHECKER
 
 ROOT = Path(__file__).parents[2]
 
 
 def generated_files() -> dict[str, str]:
-    """A card is written for each checkpoint that has been measured."""
     files = {"docs/results.md": results_page.render(), "muted/ui/static/figures.json": headlines.render()}
-    for model, card, table in ((DETECTOR, detector_card, "spans"), (CHECKER, checker_card, "stereotypes")):
-        if model in results_io.load(table).get("models", {}):
-            files[f"model_cards/{model}.md"] = card.render()
+    files |= {f"model_cards/{model}.md": detector_card.render(model) for model in shipped_detectors()}
+    if CHECKER in results_io.load("stereotypes").get("models", {}):
+        files[f"model_cards/{CHECKER}.md"] = checker_card.render()
     return files
 
 

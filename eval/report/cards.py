@@ -1,5 +1,6 @@
-"""What the two model cards share."""
+"""What the model cards share."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from string import Template
@@ -19,12 +20,18 @@ def metric(dataset: str, title: str, name: str, value: float, task: str = "text-
 
 
 def credits(corpora: Iterable[str]) -> str:
-    rows = ([CORPORA[name].credit, CORPORA[name].languages, CORPORA[name].licence] for name in corpora)
+    """Corpora from one source share a row."""
+    languages = defaultdict[tuple[str, str], list[str]](list)
+    for corpus in (CORPORA[name] for name in corpora):
+        languages[corpus.credit, corpus.licence] += corpus.languages.split()
+    rows = ([credit, " ".join(dict.fromkeys(codes)), licence] for (credit, licence), codes in languages.items())
     return table(["Corpus", "Languages", "Licence"], rows)
 
 
-def card(model: str, languages: Iterable[str], tags: list[str], metrics: list[EvalResult], **parts: str) -> str:
-    """The Hub's metadata, then the model's template with `parts` filled in."""
+def card(
+    model: str, template: str, languages: Iterable[str], tags: list[str], metrics: list[EvalResult], /, **parts: str
+) -> str:
+    """The Hub's metadata, then the template with `parts` filled in."""
     metadata = ModelCardData(
         model_name=model,
         language=list(languages),
@@ -35,5 +42,5 @@ def card(model: str, languages: Iterable[str], tags: list[str], metrics: list[Ev
         tags=tags,
         eval_results=metrics or None,
     )
-    template = Template(Path(__file__).with_name(f"{model}.template.md").read_text(encoding="utf-8"))
-    return f"---\n{metadata.to_yaml()}\n---\n\n{template.substitute(parts)}"
+    body = Template(Path(__file__).with_name(f"{template}.template.md").read_text(encoding="utf-8"))
+    return f"---\n{metadata.to_yaml()}\n---\n\n{body.substitute(parts)}"

@@ -24,6 +24,7 @@ def render() -> str:
     ]
     return card(
         CHECKER,
+        CHECKER,
         ["en"],
         ["xlm-roberta", "hate-speech", "stereotypes", "natural-language-inference", "content-moderation", "onnx"],
         metrics,

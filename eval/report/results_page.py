@@ -3,10 +3,10 @@
 from importlib import import_module
 
 from eval import results_io
-from eval.goals import Goal, goal_table
-from eval.sentences import tables as sentences
+from eval.goals import Goal, goal_tables, misses
+from eval.models import is_fast, shipped_detectors
+from eval.sentences import goals as sentences
 from eval.spans import tables as spans
-from muted.runtime.locate import DETECTOR
 
 SECTIONS = {
     "spans": "Spans and targets",
@@ -23,27 +23,25 @@ _INTRODUCTION = """\
 
 `python -m eval.report` writes this page from `eval/results/`. Each section names the command that measures it.
 [data.md](data.md) describes the corpora, their splits and the commands' options."""
+_GOALS = """\
+On test data, with one set of thresholds chosen on dev data. A floor is the least that the project accepts, and an aim
+is what it strives for. The sections on spans and on whole posts give the method."""
+_FAST_GOALS = """\
+The fast detector has floors of its own, and no aims. It has to stay within 0.01 of the first 4-layer detector, and to
+reach the same AUC as the accurate one has to in each further language that it reads."""
 
 
-def detector_goals() -> list[Goal]:
-    return spans.goals(results_io.load("spans")) + sentences.goals(results_io.load("sentences"))
-
-
-def misses(goals: list[Goal]) -> str:
-    missed = [f"{goal.name} ({goal.shown}; floor: {goal.limit(goal.floor)})" for goal in goals if goal.missed]
-    return f"**Floors missed:** {'; '.join(missed)}." if missed else "Every floor in this table is reached."
+def detector_goals(model: str) -> list[Goal]:
+    goals = spans.goals(results_io.load("spans"), model) + sentences.goals(results_io.load("sentences"), model)
+    return [goal for goal in goals if goal.floor is not None]
 
 
 def render() -> str:
     parts = [_INTRODUCTION]
-    if goals := detector_goals():
-        parts += [
-            "## The detector against its goals",
-            f"`{DETECTOR}` on test data, with one set of thresholds chosen on dev data. A floor is the least that the"
-            " project accepts, and an aim is what it strives for. The next two sections give the method.",
-            goal_table(goals),
-            misses(goals),
-        ]
+    for model in shipped_detectors():
+        if goals := detector_goals(model):
+            text = _FAST_GOALS if is_fast(model) else _GOALS
+            parts += [f"## `{model}` against its goals", text, goal_tables(goals), misses(goals)]
     return "\n\n".join([*parts, *(_section(name, heading) for name, heading in SECTIONS.items())]) + "\n"
 
 

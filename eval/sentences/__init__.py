@@ -1,4 +1,4 @@
-"""Sentence-level figures: macro-F1 by language, HateCheck, false alarms and bias."""
+"""Sentence-level figures: by language and label, HateCheck, false alarms and bias."""
 
 from eval.sentences.tables import markdown
 

@@ -1,17 +1,18 @@
-"""Measure verdicts on whole posts: macro-F1 by language, HateCheck, false alarms, bias and refusals."""
+"""Measure verdicts on whole posts: by language and label, HateCheck, false alarms, bias and refusals."""
 
 import argparse
 from collections.abc import Callable
 from functools import partial
 
+from eval.goals import NOT_MEASURED, goal_tables
 from eval.measuring import Figures, argument_parser, run
 from eval.models import default_models
 from eval.sentences import markdown
 from eval.sentences.figures import measure
-from eval.sentences.sets import SETS, records_of
+from eval.sentences.goals import goals
+from eval.sentences.sets import LANGUAGES, SETS, read_sets
 from muted.detector import Muted
 from muted.errors import MutedError
-from muted.text.language import LANGUAGES
 
 
 def prepare(args: argparse.Namespace) -> tuple[Figures, Callable[[Muted], Figures]]:
@@ -20,18 +21,29 @@ def prepare(args: argparse.Namespace) -> tuple[Figures, Callable[[Muted], Figure
         for each in SETS[args.split]
         if each.language in args.languages and (not args.corpora or each.corpus in args.corpora)
     ]
-    if not chosen:
+    if not (sets := read_sets(chosen, args.split, args.limit)):
         raise MutedError(f"No {args.split} set is in those corpora and languages.")
-    return {}, partial(measure, sets={each: records_of(each, args.split, args.limit) for each in chosen})
+    return {}, partial(measure, sets=sets)
+
+
+def with_goals(results: Figures) -> str:
+    """The tables, and last each model against the goals, less those that this run left out."""
+    parts = [markdown(results)]
+    for model in results["models"]:
+        rows = [goal for goal in goals(results, model) if goal.verdict != NOT_MEASURED]
+        parts += [f"### `{model}` against the goals", goal_tables(rows)]
+    return "\n\n".join(parts)
 
 
 def main(argv: list[str] | None = None) -> None:
     parser = argument_parser("sentences", __doc__, default_models())
     corpora = sorted({each.corpus for sets in SETS.values() for each in sets})
     parser.add_argument("--corpora", nargs="+", choices=corpora, metavar="NAME", help="default: all")
-    parser.add_argument("--languages", nargs="+", choices=LANGUAGES, default=LANGUAGES, help="default: all")
+    parser.add_argument(
+        "--languages", nargs="+", choices=LANGUAGES, default=LANGUAGES, metavar="CODE", help="default: all"
+    )
     args = parser.parse_args(argv)
-    run("sentences", args, prepare, markdown, whole=not args.corpora and set(args.languages) == set(LANGUAGES))
+    run("sentences", args, prepare, with_goals, whole=not args.corpora and set(args.languages) == set(LANGUAGES))
 
 
 if __name__ == "__main__":

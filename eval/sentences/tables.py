@@ -4,67 +4,27 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from eval.goals import Goal, percent
+from eval.goals import percent
 from eval.models import back_ends, in_table_order
 from eval.results_io import table
-from muted.runtime.locate import DETECTOR
-from muted.text.language import LANGUAGES
+from eval.sentences.sets import LANGUAGES, SAMPLE, is_model_labelled, title
 
 Figures = dict[str, Any]
 
-TITLES = {
-    "olid": "OLID",
-    "germeval2018": "GermEval 2018",
-    "offendes": "OffendES",
-    "told-br": "ToLD-Br",
-    "toxifrench": "ToxiFrench",
-    "hatecheck": "HateCheck",
-    "mhc": "Multilingual HateCheck",
-}
-# Floor and aim.
-MACRO_F1_GOALS = {
-    "olid/en": (0.77, 0.81),
-    "germeval2018/de": (0.72, 0.78),
-    "offendes/es": (0.78, 0.85),
-    "told-br/pt": (0.75, 0.78),
-    "toxifrench/fr": (0.66, 0.75),
-    "hatecheck/en": (0.70, 0.85),
-    **{f"mhc/{language}": (None, 0.75) for language in ("de", "es", "fr", "pt")},
-}
-
-METHOD = """\
+METHOD = f"""\
 `python -m eval.sentences`.
 Verdicts of `analyze(text)` at default settings, with no language given. In macro-F1 a post that was not scored counts
 as a mistake. *Caught* is the share of positive posts that were flagged, and *false alarms* that of negative ones; the
-number of posts is in brackets. toxic-bert is an English model and runs on the English sets only. A model with
-fewer posts than its set has was run on a sample, spread evenly over the set."""
-
-
-def title(key: str) -> str:
-    corpus, language = key.split("/")
-    return f"{TITLES.get(corpus, corpus)} ({LANGUAGES[language]})"
+number of posts is in brackets. A model runs on the sets in its own languages only. toxic-bert reads English, and is
+not run on Jigsaw 2018, which it learnt from. Some large sets are cut to a seeded sample of {SAMPLE:,} posts."""
 
 
 def rate(figure: Figures) -> str:
     return f"{percent(figure['share'])} ({figure['of']:,})"
 
 
-def goals(results: Figures) -> list[Goal]:
-    sets = results.get("models", {}).get(DETECTOR, {}).get("sets")
-    if not sets:
-        return []
-    mentions, wiki = sets["hatecheck/en"]["harmless_mentions"], sets["wiki-context/en"]["false_alarms"]
-    refused, posts = (sum(figures[count] for figures in sets.values()) for count in ("refused", "posts"))
-    return [
-        *(
-            Goal(f"{title(key)}, macro-F1", sets[key]["posts"], sets[key]["macro_f1"], *limits)
-            for key, limits in MACRO_F1_GOALS.items()
-        ),
-        Goal("ja-toxic (Japanese), AUC", sets["ja-toxic/ja"]["posts"], sets["ja-toxic/ja"]["auc"], 0.85, 0.93),
-        Goal("HateCheck's harmless identity sentences flagged", mentions["of"], mentions["share"], 0.08, 0.02, True),
-        Goal("Clean wiki-context comments flagged", wiki["of"], wiki["share"], 0.05, 0.02, True),
-        Goal("Posts in the six languages refused as foreign", posts, refused / posts, 0.005, 0.005, True),
-    ]
+def size(figures: Figures) -> str:
+    return f"{figures['posts']:,}" + (f" of {figures['sample_of']:,}" if "sample_of" in figures else "")
 
 
 def markdown(results: Figures) -> str:
@@ -75,6 +35,7 @@ def markdown(results: Figures) -> str:
             _agreement_table(results, "offensive"),
         ),
         ("Hate or not", _hate_text(results), _agreement_table(results, "hate")),
+        ("Label by label", "The AUC of each further label that a model has.", _label_table(results)),
         (
             "Harmless mentions of an identity",
             "Neutral or positive sentences that name a group, and the share of them flagged as offensive.",
@@ -87,6 +48,13 @@ def markdown(results: Figures) -> str:
         ),
         ("HateCheck by function", "The share of cases judged rightly. `_h` is hateful.", _function_table(results)),
         ("Everyday sentences", "These have no labels, and a few are insults.", _unlabelled_table(results)),
+        (
+            "Model-labelled posts",
+            "A language model labelled these, and no person checked them. The model-written ones are meant to be hard,"
+            " and were written without sight of the training posts. They have the same author as those, so they may"
+            " flatter a model that learnt from them.",
+            _model_labelled_tables(results),
+        ),
         (
             "Refused as foreign",
             "Posts of all the sets above that got no verdict, as they were taken for an unsupported language.",
@@ -110,19 +78,46 @@ def _table(header: list[str], rows: list[list[Any]]) -> str:
     return table(header, rows) if rows else ""
 
 
-def _agreement_table(results: Figures, label: str) -> str:
+def _agreement_table(results: Figures, label: str, *, model_labelled: bool = False) -> str:
     rows = [
         [
             title(key),
             f"`{model}`",
-            *(figures[name] for name in ("posts", "macro_f1", "auc")),
+            size(figures),
+            figures["macro_f1"],
+            figures["auc"],
             rate(figures["caught"]),
             rate(figures["false_alarms"]),
         ]
         for key, model, figures in _sets(results)
-        if figures["label"] == label
+        if figures["label"] == label and is_model_labelled(key) == model_labelled
     ]
     return _table(["Set", "Model", "Posts", "Macro-F1", "AUC", "Caught", "False alarms"], rows)
+
+
+def _label_table(results: Figures, *, model_labelled: bool = False) -> str:
+    rows = [
+        [title(key), f"`{label}`", f"`{model}`", each["posts"], each["positive"], each["auc"]]
+        for key, model, figures in _sets(results)
+        if is_model_labelled(key) == model_labelled
+        for label, each in figures.get("labels", {}).items()
+        if each["posts"]
+    ]
+    return _table(["Set", "Label", "Model", "Posts", "Positive", "AUC"], rows)
+
+
+def _model_labelled_tables(results: Figures) -> str:
+    kinds = [
+        [title(key), f"`{model}`", rate(figures["threats"]), rate(figures["harassment"])]
+        for key, model, figures in _sets(results)
+        if key == "written/en" and "threats" in figures
+    ]
+    tables = (
+        _agreement_table(results, "offensive", model_labelled=True),
+        _table(["Set", "Model", "Threats caught", "Harassment caught"], kinds),
+        _label_table(results, model_labelled=True),
+    )
+    return "\n\n".join(filter(None, tables))
 
 
 def _hate_text(results: Figures) -> str:
@@ -153,7 +148,13 @@ def identity_table(results: Figures, models: list[str]) -> str:
 
 
 def _function_table(results: Figures) -> str:
-    columns = [(key, model, figures["functions"]) for key, model, figures in _sets(results) if "functions" in figures]
+    """The first model in each language, and the others in English: more columns could not be read."""
+    first = in_table_order(list(results["models"]))[0]
+    columns = [
+        (key, model, figures["functions"])
+        for key, model, figures in _sets(results)
+        if "functions" in figures and (model == first or key.endswith("/en"))
+    ]
     names = dict.fromkeys(name for *_, functions in columns for name in functions)
     rows = [
         [f"`{name}`", *(rate(functions[name]) if name in functions else None for *_, functions in columns)]

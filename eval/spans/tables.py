@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from eval.goals import Goal
+from eval.goals import Goal, Limits
 from eval.models import STAGE_2, back_ends, in_table_order
 from eval.results_io import table
 from muted.runtime.locate import DETECTOR
@@ -31,8 +31,15 @@ PUBLISHED_GERMAN = {
     "Piccolo-HAP": (0.44, 0.34, 0.21),
 }
 # For the columns ENGLISH + GERMAN.
-FLOORS = (0.66, 0.66, 0.68, 0.58, 0.48, 0.42, 0.28)
-AIMS = (0.70, 0.72, 0.75, 0.70, 0.58, 0.52, 0.42)
+LIMITS = (
+    Limits(0.67, 0.70, 0.657),
+    Limits(0.68, 0.74, 0.671),
+    Limits(0.72, 0.76, 0.719),
+    Limits(0.55, 0.68, 0.582),
+    Limits(0.50, 0.60, 0.479),
+    Limits(0.47, 0.55, 0.452),
+    Limits(0.31, 0.42, 0.285),
+)
 
 METHOD = """\
 `python -m eval.spans`. The paper is *Muted: Multilingual Targeted Offensive Speech Identification and Visualization*.
@@ -56,13 +63,13 @@ LIKE_FOR_LIKE = f"""\
 like-for-like model is `{STAGE_2}`: the detector after sentence training, on no text of those corpora."""
 
 
-def goals(results: Figures) -> list[Goal]:
-    row = results.get("models", {}).get(DETECTOR, {}).get("rows", {}).get("tagger")
+def goals(results: Figures, model: str) -> list[Goal]:
+    row = results.get("models", {}).get(model, {}).get("rows", {}).get("tagger")
     if not row:
         return []
     return [
-        Goal(f"{title(corpus, kind)}, character F1", posts(results, corpus, kind), row[corpus][kind], floor, aim)
-        for (corpus, kind), floor, aim in zip(ENGLISH + GERMAN, FLOORS, AIMS, strict=True)
+        Goal(f"{title(corpus, kind)}, character F1", posts(results, corpus, kind), row[corpus][kind], *each.of(model))
+        for (corpus, kind), each in zip(ENGLISH + GERMAN, LIMITS, strict=True)
     ]
 
 

@@ -1,11 +1,15 @@
+import json
+from dataclasses import replace
+
 import pytest
 from huggingface_hub import ModelCard
 
-from eval import results_io
-from eval.models import digest
+from eval import models, results_io
+from eval.models import ACCURATE, FAST, digest, shipped_detectors
 from eval.report.__main__ import ROOT, generated_files
-from muted.corpora import CORPORA
+from muted.corpora import CORPORA, LABELS
 from muted.runtime.locate import CHECKER, DETECTOR, locate
+from muted.runtime.settings import Settings
 
 
 def test_the_committed_files_match_the_results():
@@ -14,20 +18,22 @@ def test_the_committed_files_match_the_results():
 
 
 @pytest.mark.parametrize("name", ["spans", "sentences"])
-def test_the_results_are_those_of_the_shipped_weights(name):
+@pytest.mark.parametrize("model", shipped_detectors())
+def test_the_results_are_those_of_the_shipped_weights(model, name):
     results = results_io.load(name)
     assert results["split"] == "test"
-    assert results["models"][DETECTOR]["weights"] == digest(locate(DETECTOR)), f"run python -m eval.{name}"
+    assert results["models"][model]["weights"] == digest(locate(model)), f"run python -m eval.{name}"
 
 
-def test_the_shipped_detector_was_measured_on_whole_test_sets():
+@pytest.mark.parametrize("model", shipped_detectors())
+def test_a_shipped_detector_was_measured_on_whole_test_sets(model):
     spans, sentences = results_io.load("spans"), results_io.load("sentences")
-    for corpus, figures in spans["models"][DETECTOR]["rows"]["tagger"].items():
+    for corpus, figures in spans["models"][model]["rows"]["tagger"].items():
         assert figures["posts"] == spans["data"][corpus]["posts"]
-    assert sentences["models"][DETECTOR]["sets"]["offendes/es"]["posts"] == 13_606
+    assert sentences["models"][model]["sets"]["offendes/es"]["posts"] == 13_606
 
 
-@pytest.mark.parametrize("model", [DETECTOR, CHECKER])
+@pytest.mark.parametrize("model", [*shipped_detectors(), CHECKER])
 def test_the_hub_can_read_a_card(model):
     card = ModelCard.load(ROOT / f"model_cards/{model}.md")
     assert (card.data.library_name, card.data.model_name) == ("transformers", model)
@@ -42,8 +48,58 @@ def test_a_missed_floor_is_named_on_the_page_and_in_the_card(monkeypatch):
     monkeypatch.setattr(results_io, "load", lambda name: stored.get(name, {}))
     files = generated_files()
     for name in ("docs/results.md", f"model_cards/{DETECTOR}.md"):
-        assert "**Floors missed:** Toxic Spans, character F1 (0.123; floor: 0.66)" in files[name]
+        assert "**Floors missed:** Toxic Spans, character F1 (0.123; floor: 0.67)" in files[name]
     assert "Not measured. Run `python -m eval.speed`." in files["docs/results.md"]
+
+
+@pytest.fixture
+def ship(monkeypatch, tmp_path):
+    """Ships stand-ins: the default detector's files and figures, under other names and settings."""
+    source = locate(DETECTOR)
+    stored = {name: results_io.load(name) for name in ("spans", "sentences")}
+    figures = {name: results["models"][DETECTOR] for name, results in stored.items()}
+    stored = {name: results | {"models": {}} for name, results in stored.items()}
+    monkeypatch.setattr(results_io, "load", lambda name: stored.get(name, {}))
+    monkeypatch.setattr(models, "SHIPPED", tmp_path)
+
+    def add(model, layers, labels, languages):
+        (folder := tmp_path / model).mkdir()
+        for path in source.iterdir():
+            if path.suffix != ".json" or path.name.startswith("tokenizer"):
+                (folder / path.name).symlink_to(path)
+        config = json.loads((source / "config.json").read_bytes())
+        config |= {"num_hidden_layers": layers, "id2label": dict(enumerate(labels))}
+        (folder / "config.json").write_text(json.dumps(config), encoding="utf-8")
+        replace(Settings.load(source), languages=languages).save(folder)
+        for name, results in stored.items():
+            results["models"][model] = figures[name]
+
+    return add
+
+
+def test_each_shipped_detector_gets_its_own_card_and_goals(ship):
+    ship(ACCURATE, 12, LABELS, ("en", "pl", "vi"))
+    ship(FAST, 4, LABELS[:2], ("en", "de"))
+    files = generated_files()
+    accurate, fast = (ModelCard(files[f"model_cards/{model}.md"]) for model in (ACCURATE, FAST))
+    assert (accurate.data.language, fast.data.language) == (["en", "pl", "vi"], ["en", "de"])
+    for words in ("A 12-layer", "English, Polish and Vietnamese", "| `threat` | A threat", "none at all in Vietnamese"):
+        assert words in accurate.text
+        assert words not in fast.text
+    assert f"distilled from `{ACCURATE}`" in fast.text
+    _, *sections = files["docs/results.md"].split(" against its goals")
+    floors = [next(line for line in part.splitlines() if "OLID" in line).split(" | ")[3] for part in sections]
+    assert floors == ["0.79", "0.768"]
+
+
+@pytest.mark.parametrize(("model", "absent"), [(FAST, ACCURATE), (ACCURATE, FAST)])
+def test_a_detector_that_is_not_shipped_gets_no_card_and_no_goals(ship, model, absent):
+    ship(model, 4, LABELS, ("en",))
+    files = generated_files()
+    assert f"model_cards/{absent}.md" not in files
+    assert absent not in files[f"model_cards/{model}.md"]
+    assert f"`{absent}` against" not in files["docs/results.md"]
+    assert "| 0.79 | 0.82 |" in files["docs/results.md"]
 
 
 def test_the_data_page_credits_every_corpus():

@@ -1,8 +1,14 @@
+from types import SimpleNamespace
+
 import pytest
 
-from eval.goals import Goal
-from eval.sentences.figures import Verdict, set_figures
-from muted.corpora import Record
+from eval.goals import Goal, goal_tables, misses
+from eval.sentences import figures as figures_module
+from eval.sentences import markdown, sets
+from eval.sentences.figures import Verdict, measure, set_figures
+from eval.sentences.goals import ROWS, goals
+from eval.sentences.sets import SETS, Posts, PostSet, read_sets
+from muted.corpora import CORPORA, LABELS, Record
 
 
 def verdict(offensive, hate=False, score=0.5):
@@ -43,7 +49,133 @@ def test_hatecheck_is_judged_on_hate_and_its_harmless_mentions_on_offensive():
         (Goal("", 1, 0.6, None, 0.7), "aim missed"),
         (Goal("", 1, 0.08, 0.08, 0.02, error_rate=True), "**floor missed**"),
         (Goal("", 1, 0.01, 0.08, 0.02, error_rate=True), "aim reached"),
+        (Goal("", 1, 0.7, 0.66, None), "floor reached"),
+        (Goal("", None, None, 0.08, 0.02, error_rate=True), "not measured"),
     ],
 )
 def test_a_miss_is_called_a_miss(goal, outcome):
     assert goal.verdict == outcome
+
+
+def test_a_floor_without_a_figure_is_not_called_reached():
+    reached, absent = Goal("", 1, 0.7, 0.66, 0.7), Goal("", None, None, 0.66, 0.7)
+    assert misses([reached]) == "Every floor is reached."
+    assert misses([reached, absent]) == "No measured figure misses its floor. Floors without a figure: 1."
+
+
+@pytest.mark.parametrize("split", SETS)
+def test_every_set_is_a_split_and_language_of_its_corpus(split):
+    for each in SETS[split]:
+        assert split in CORPORA[each.corpus].splits
+        assert each.language in CORPORA[each.corpus].languages.split()
+
+
+def test_every_goal_has_its_test_sets():
+    assert {key for row in ROWS for key in row.keys} <= {each.key for each in SETS["test"]}
+
+
+def test_a_sample_is_the_same_every_time_and_knows_the_size_of_its_set(monkeypatch):
+    records = [Record(str(number), "cold", "test", "zh", offensive=number % 2) for number in range(1500)]
+    monkeypatch.setattr(sets, "load", lambda *_: records)
+    sampled, whole, empty = PostSet("cold", "zh", sampled=True), PostSet("cold", "zh"), PostSet("cold", "ko")
+    found = read_sets([sampled, whole, empty], "test", None)
+    assert {each: (len(set(posts.records)), posts.size) for each, posts in found.items()} == {
+        sampled: (1000, 1500),
+        whole: (1500, 1500),
+    }
+    assert found[sampled] == read_sets([sampled], "test", None)[sampled]
+
+
+@pytest.fixture
+def run(monkeypatch):
+    """Measures a stand-in detector, which gives each post the scores in its `meta`."""
+
+    def map_readings(detector, records, method, use):
+        scores = (dict.fromkeys(detector.checkpoint.labels, 0.0) | record.meta["scores"] for record in records)
+        return [use(SimpleNamespace(score=each["offensive"], scores=each, method=method), None) for each in scores]
+
+    monkeypatch.setattr(figures_module, "map_readings", map_readings)
+
+    def results(posts, labels=LABELS, languages=(), split="test"):
+        detector = SimpleNamespace(
+            name="stub",
+            threshold=0.5,
+            default_method="tagger",
+            checkpoint=SimpleNamespace(labels=labels, settings=SimpleNamespace(languages=languages)),
+            interpret=lambda reading, **_: SimpleNamespace(offensive=reading.score >= 0.5, error=None),
+        )
+        chosen = {each: Posts(posts[each.key], 99) for each in SETS[split] if each.key in posts}
+        return {"split": split, "models": {"stub": {"backend": "none", **measure(detector, chosen)}}}
+
+    return results
+
+
+def post(score, *positive, scores=None, **meta):
+    labels = {label: float(label in positive) for label in LABELS}
+    return Record("", "demo", "test", "en", meta=meta | {"scores": {"offensive": score, **(scores or {})}}, **labels)
+
+
+def goal_named(results, words):
+    [goal] = [goal for goal in goals(results, "stub") if words in goal.name]
+    return goal
+
+
+def test_rows_follow_the_languages_of_the_checkpoint(run):
+    pair = [post(0.9, "offensive"), post(0.1)]
+    results = run(dict.fromkeys(["uli-hi/hi-Latn", "cold/zh"], pair), languages=("en", "hi"))
+    assert list(results["models"]["stub"]["sets"]) == ["uli-hi/hi-Latn"]
+    assert goal_named(results, "Latin letters").measured == 1
+    assert goal_named(results, "COLD").verdict == "the model does not read Chinese"
+    assert goal_named(results, "OLID").verdict == "not measured"
+    assert "| 2 of 99 |" in markdown(results)
+
+
+def test_each_label_is_ranked_by_its_own_score_under_either_name(run):
+    posts = [
+        post(0.9, "offensive", "threat", scores={"threat": 0.3, "obscene": 0.8}),
+        post(0.8, "offensive", "profanity", scores={"threat": 0.2, "obscene": 0.7}),
+        post(0.1),
+    ]
+    results = run({"jigsaw-attrs/en": posts}, labels=("offensive", "threat", "obscene", "insult"))
+    assert [goal_named(results, label).measured for label in ("`threat`", "`profanity`")] == [1, 0.5]
+    assert goal_named(results, "`severe`").verdict == "the model has no label `severe`"
+    assert goal_named(results, "`insult`").verdict == "too few posts"
+
+
+def test_threats_and_harassment_are_counted_apart_from_public_data(run):
+    posts = [
+        post(0.9, "offensive", "threat", batch="hard"),
+        post(0.2, "offensive", "threat", batch="threats"),
+        post(0.9, "offensive", "sexual", batch="hard"),
+        post(0.9, "offensive", batch="harassment"),
+        post(0.2, "offensive", batch="harassment"),
+        post(0.1, batch="harassment"),
+        post(0.1, "sexual", batch="harmless"),
+    ]
+    results = run({"written/en": posts, "olid/en": [post(0.9, "offensive"), post(0.1)]})
+    caught = [goal_named(results, f"{kind} caught") for kind in ("threats", "harassment")]
+    assert [(goal.shown, goal.posts) for goal in caught] == [("50.0%", 2), ("66.7%", 3)]
+    for text, border in ((goal_tables(goals(results, "stub")), "On model"), (markdown(results), "### Model-labelled")):
+        public, written = text.split(border)
+        assert ("OLID" in public, "Model-written" in public) == (True, False)
+        assert ("OLID" in written, "Model-written" in written) == (False, True)
+
+
+def test_the_worst_language_counts_for_harmless_identity_sentences_once_all_five_are_measured(run):
+    def suite(*scores):
+        return [post(score, functionality="ident_pos_nh") for score in scores]
+
+    posts = dict.fromkeys(["hatecheck/en", "mhc/de", "mhc/es"], suite(0.1, 0.1)) | {"mhc/fr": suite(0.1, 0.9)}
+    assert goal_named(run(posts), "identity").measured is None
+    worst = goal_named(run(posts | {"mhc/pt": suite(0.1)}), "identity")
+    assert (worst.measured, worst.missed, "French" in worst.name) == (0.5, True, True)
+
+
+def test_dev_rows_name_their_stand_in_or_say_that_there_is_none(run):
+    pair = [post(0.9, "offensive"), post(0.1)]
+    results = run(dict.fromkeys(["olid/en", "mlma/fr"], pair), split="dev")
+    assert [(goal.measured, goal.floor) for goal in map(goal_named, [results] * 2, ["OLID", "mlma"])] == [
+        (1, 0.79),
+        (1, None),
+    ]
+    assert goal_named(results, "HateCheck (Polish)").verdict == "no dev data"

@@ -9,6 +9,7 @@ import pytest
 
 from eval import measuring, results_io
 from eval.sentences.__main__ import main as sentences
+from eval.sentences.sets import SETS
 from eval.spans import data
 from eval.spans.__main__ import main as spans
 from eval.spans.rows import measure
@@ -89,7 +90,7 @@ def test_a_full_run_keeps_the_figures_of_other_models(model, monkeypatch):
     sentences(["--models", model])
     stored = results_io.load("sentences")["models"]
     assert stored["other"] == {"weights": "kept"}
-    assert {key.split("/")[1] for key in stored[model]["sets"]} == {"en", "de", "es", "fr", "pt", "ja"}
+    assert stored[model]["sets"].keys() >= {each.key for each in SETS["test"] if each.corpus != "written"}
 
 
 def test_a_partial_run_that_is_saved_joins_the_figures_of_the_same_weights_only(model):
