@@ -4,7 +4,6 @@ import argparse
 import json
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -35,7 +34,7 @@ CHUNK = 128
 
 
 def stage_2_folder() -> Path:
-    return cache_folder("detector") / "sentences"
+    return cache_folder("without-spans") / "student"
 
 
 def argument_parser(name: str, description: str | None, models: list[str]) -> argparse.ArgumentParser:
@@ -144,15 +143,11 @@ def _store(name: str, results: Figures, model: str) -> None:
 def _stage_2() -> Path:
     if not stage_2_folder().is_dir():
         from muted.training.detector import DetectorRecipe
-        from muted.training.stages import claim
 
-        print(
-            "The stage 2 model is not shipped. Training it takes one core half an hour, or longer.",
-            flush=True,
-        )
-        recipe = DetectorRecipe(stage_2_folder().parent)
-        claim(recipe.work, asdict(recipe) | {"work": None})
-        recipe.sentences()
+        print("The model that read no span corpus is not shipped. Training it takes hours.", flush=True)
+        recipe = DetectorRecipe(stage_2_folder().parent, spans=False)
+        recipe.claim()
+        recipe.student()
     return stage_2_folder()
 
 

@@ -80,7 +80,7 @@ def _models(args: argparse.Namespace) -> Iterator[tuple[str, str, Model]]:
     if "lm-sie" in parts:
         yield "paper", "LM-SIE", StereotypeChecker.from_pretrained(args.checker or CHECKER)
     if "lm-hs" in parts:
-        from muted.training.stereotypes import train_hate_baseline
+        from muted.training.checker import train_hate_baseline
 
         yield "paper", "LM-HS", Muted.from_pretrained(args.hate_model or train_hate_baseline())
 

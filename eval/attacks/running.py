@@ -11,7 +11,7 @@ from muted.attacks.trials import attack_many
 from muted.attacks.victims import Model, Post, victim_of
 from muted.attacks.word_lists import WordLists, sight_words
 from muted.runtime.torch_runtime import TorchRuntime
-from muted.training.vocabulary import make_lexicon
+from muted.training.lexicon import make_lexicon
 
 T = TypeVar("T")
 SEED = 0

@@ -11,7 +11,7 @@ from eval.spans import tables as spans
 SECTIONS = {
     "spans": "Spans and targets",
     "sentences": "Whole posts",
-    "stages": "What the hints and stage 1 gain",
+    "ablation": "What the hints gain",
     "stereotypes": "Stereotypes",
     "attacks": "Attacks",
     "speed": "Speed",

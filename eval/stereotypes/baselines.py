@@ -38,7 +38,7 @@ def stereotype_only(split: str) -> dict[str, Any]:
 
 
 def hate_baseline(split: str, limit: int | None, device: str | None) -> dict[str, Any]:
-    from muted.training.stereotypes import train_hate_baseline
+    from muted.training.checker import train_hate_baseline
 
     classifier = Muted.from_pretrained(train_hate_baseline(), device=device)
     rows = sample(load_rows(f"hs-{split}"), limit)

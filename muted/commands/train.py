@@ -6,7 +6,7 @@ from typing import Any
 
 from muted.cache import cache_folder
 from muted.commands.file_options import add_layout_options, layout_from
-from muted.errors import require
+from muted.errors import MutedError, require
 from muted.runtime.locate import DETECTOR
 
 
@@ -28,16 +28,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     adapt.argument_default = None
     add_layout_options(adapt)
 
-    detector = recipe("detector", "Train the detector from the public corpora.", Path("trained-detector"))
+    detector = recipe("detector", "Train both detectors from the public corpora.", Path("trained-detector"))
     checker = recipe("checker", "Train the stereotype checker from Social Bias Frames.", Path("trained-checker"))
     for student in (detector, checker):
-        student.add_argument("--student", dest="start", help="the model that the student's weights are cut from")
-        student.add_argument("--layers", type=_numbers, help="its layers to keep, such as 0,3,7,11")
+        student.add_argument("--student", dest="start", help="the pretrained model that training starts from")
+        student.add_argument("--layers", type=_numbers, help="the layers that the student keeps, such as 0,3,7,11")
         student.add_argument("--vocabulary", type=int, help="the number of tokens to keep")
         student.add_argument("--neurons", type=int, help="the number of feed-forward neurons to keep in a layer")
-    detector.add_argument("--teacher", dest="teacher_model", help="the model that finds the spans that stage 3 teaches")
-    detector.add_argument("--relations-teacher", help="the teacher of stage 1, such as FacebookAI/xlm-roberta-base")
-    detector.add_argument("--relation-texts", type=int, help="the number of texts that stage 1 reads")
+    detector.add_argument("--fast-output", type=Path, help="new folder for the fast one (default: OUTPUT-fast)")
+    detector.add_argument(
+        "--teacher", dest="larger_teacher", help="a larger model to learn from, such as FacebookAI/xlm-roberta-base"
+    )
+    detector.add_argument(
+        "--without-spans", dest="spans", action="store_false", help="read no span corpus, as in the paper"
+    )
     detector.add_argument("--scale", type=_positive, help="the share of the data to use, for a trial")
     checker.add_argument("--backbone", help="fine-tune this model whole instead, such as FacebookAI/roberta-base")
 
@@ -59,9 +63,14 @@ def run(args: argparse.Namespace) -> int:
     if args.recipe == "detector":
         from muted.training.detector import DetectorRecipe
 
-        DetectorRecipe(args.work or cache_folder("detector"), **options).run(args.output)
+        fast = options.pop("fast_output", None) or args.output.with_name(f"{args.output.name}-fast")
+        if fast.resolve() == args.output.resolve():
+            raise MutedError("The two detectors need a folder each. Give another --fast-output.")
+        check_free(fast)
+        DetectorRecipe(args.work or cache_folder("detector"), **options).run(args.output, fast)
+        on_main_process(lambda: print(f"The fast model is in {fast}."))
     elif args.recipe == "checker":
-        from muted.training.stereotypes import CheckerRecipe
+        from muted.training.checker import CheckerRecipe
 
         CheckerRecipe(args.work or cache_folder("stereotypes"), **options).run(args.output)
     else:

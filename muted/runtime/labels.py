@@ -5,6 +5,9 @@ from collections.abc import Sequence
 
 from muted.errors import MutedError
 
+KINDS_OF_OFFENCE = ("hate", "insult", "threat", "profanity", "severe")
+"""The labels of Muted's detectors that `offensive` covers. `sexual` is also true of harmless explicit text."""
+
 _RUDE = "toxi|hate|offens|abus|insult|obscen|threat|profan|harass|racis|sexis|misogyn|attack|explicit|bully|harmful"
 _OFFENSIVE = re.compile(rf"{_RUDE}|^(hap|off|hof|unsafe|inappropriate)$")
 _CLEAN = re.compile(

@@ -7,27 +7,27 @@ from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
+from muted.corpora import load
 from muted.errors import MutedError
 from muted.runtime.checkpoint import Checkpoint
-from muted.runtime.locate import locate
+from muted.runtime.labels import KINDS_OF_OFFENCE
 from muted.training import stages
-from muted.training.detector import SPANS
+from muted.training.augment import Augmenter
 from muted.training.examples import Example
 from muted.training.export import release
-from muted.training.labelling import predict
 from muted.training.loop import Schedule
-from muted.training.teaching import blend
-from muted.training.trainee import Trainee
-from muted.training.written import written_examples
+from muted.training.losses import DistillationLoss
+from muted.training.model import Model, Task
 
 FEWEST_OF_A_CLASS = 5
 _HELD_OUT = 0.1
 _BATCH = 32
-_FEWEST_STEPS = 60
+_FEWEST_STEPS, _FEWEST_REMINDERS = 60, 200
+_LONGEST = 256
 
 
 def adapt(posts: Sequence[tuple[str, bool]], model: str, output: Path, work: Path, effort: float, seed: int) -> None:
-    """Learn the posts' labels. Spans, targets and `hate` are held to what the model gives now, as are other texts."""
+    """Learn the posts' labels. Spans, targets, other labels and other texts are held to what the model gives."""
     checkpoint = Checkpoint.load(model)
     if not checkpoint.tagged:
         raise MutedError(f"{model} is not a detector that Muted trained. Leave out --model to adapt its own.")
@@ -38,42 +38,42 @@ def adapt(posts: Sequence[tuple[str, bool]], model: str, output: Path, work: Pat
     rng.shuffle(own)
     held_out = round(_HELD_OUT * len(own)) if len(own) >= 100 else 0
     dev, own = own[:held_out], own[held_out:]
-    written = [example for language in checkpoint.settings.languages for example in written_examples(language)]
-    reminders = rng.sample(written, min(len(written), max(200, len(own))))
+    examples = own + _reminders(checkpoint, max(_FEWEST_REMINDERS, len(own)), rng)
 
-    run = hashlib.sha256(json.dumps([posts, model, effort, seed]).encode()).hexdigest()[:16]
-    if not stages.finished(trained := work / run / "adapted"):
-        trained.parent.mkdir(parents=True, exist_ok=True)
-        trainee = Trainee(locate(model), SPANS, seed)
-        if dev:
-            figures = stages.dev_figures(dev, predict(trainee, dev, "before"), SPANS)
-            stages.on_main_process(lambda: stages.print_figures("before", figures))
-        examples = _with_model_labels(trainee, own, reminders)
+    run = work / hashlib.sha256(json.dumps([posts, model, effort, seed]).encode()).hexdigest()[:16]
+    stages.claim(run, {"model": stages.digest(checkpoint.folder)}, ["training/adapt.py"])
+    if not stages.finished(trained := run / "adapted"):
+        task = Task(checkpoint.labels, independent=True, tagged=True)
+        models = Model(checkpoint.folder, task, seed), Model(checkpoint.folder, task)
         epochs = max(3, _FEWEST_STEPS * _BATCH / len(examples)) * effort
-        stages.fine_tune(trained, trainee, examples, dev, Schedule(epochs, _BATCH, 5e-5, seed))
+        schedule = Schedule(epochs, _BATCH, 5e-5, seed, longest=_LONGEST)
+        stages.fit(trained, DistillationLoss(*models, trust=1.0, relations=False), examples, dev, schedule, Augmenter())
 
     def finish() -> None:
         release(trained, output)
-        shutil.rmtree(trained.parent)
+        shutil.rmtree(run)
 
     stages.on_main_process(finish)
 
 
 def _whole_posts(posts: Sequence[tuple[str, bool]], checkpoint: Checkpoint) -> list[Example]:
-    """Posts that fit one window: in a longer offensive one, the label does not tell which part offends."""
+    """Posts that are read whole: in a longer offensive one, the label does not tell which part offends."""
+    clean = [0.0 if label in ("offensive", *KINDS_OF_OFFENCE) else None for label in checkpoint.labels]
+    offending = [1.0 if label == "offensive" else None for label in checkpoint.labels]
     examples = []
     for text, offensive in dict.fromkeys(posts):
-        windows = len(checkpoint.encoder.encode(text).windows)
-        if windows == 1 or (windows and not offensive):
-            examples.append(Example(text, "your posts (macro-F1)", "", (float(offensive), None)))
+        text = text.encode(errors="replace").decode()
+        tokens = len(checkpoint.encoder.tokenizer.encode(text, add_special_tokens=False))
+        if tokens and (tokens <= _LONGEST - 2 or not offensive):
+            examples.append(Example(text, "your posts (AUC)", "", offending if offensive else clean))
     if left_out := len(set(posts)) - len(examples):
-        print(f"Left out {left_out:,} posts that are empty, or offensive and over {checkpoint.settings.window} tokens.")
+        print(f"Left out {left_out:,} posts that are empty, or offensive and over {_LONGEST} tokens.")
     return examples
 
 
-def _with_model_labels(trainee: Trainee, own: list[Example], reminders: list[Example]) -> list[Example]:
-    predicted = predict(trainee, [*own, *reminders], "reading")
-    examples = predicted[len(own) :]
-    for given, found in zip(own, predicted, strict=False):
-        examples += filter(None, [blend(given, found)])
-    return examples
+def _reminders(checkpoint: Checkpoint, count: int, rng: Random) -> list[Example]:
+    posts = [post for post in load("written", "train") if post.language[:2] in checkpoint.settings.languages]
+    unknown = [None] * len(checkpoint.labels)
+    return [
+        Example(post.text, "reminders", post.language, unknown) for post in rng.sample(posts, min(count, len(posts)))
+    ]

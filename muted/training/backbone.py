@@ -7,12 +7,20 @@ import torch
 from tokenizers import Tokenizer
 from transformers import AutoModel, XLMRobertaConfig, XLMRobertaModel
 
+from muted.errors import MutedError
 from muted.runtime.locate import loading, locate
-from muted.text.language import LANGUAGES
 from muted.training.vocabulary import lowercase_pieces, make_tokenizer
-from muted.training.written import written_examples
 
-_SHAPE = ("hidden_size", "num_attention_heads", "intermediate_size", "layer_norm_eps", "hidden_act")
+MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+_SHAPE = (
+    "num_hidden_layers",
+    "hidden_size",
+    "num_attention_heads",
+    "intermediate_size",
+    "layer_norm_eps",
+    "hidden_act",
+)
 _POSITIONS = 512
 _TYPE_DISTANCE = 0.35
 _RIDGE = 0.03
@@ -26,14 +34,12 @@ def load_backbone(name: str) -> tuple[Any, Tokenizer]:
 
 
 @torch.no_grad()
-def cut_backbone(name: str, vocabulary: Tokenizer, layers: Sequence[int] | None = None) -> Any:
+def cut_backbone(name: str, vocabulary: Tokenizer) -> Any:
     """An XLM-R encoder from one with XLM-R's vocabulary. That may be saved as a BERT, as multilingual MiniLM is."""
     source, tokenizer = load_backbone(name)
-    layers = range(source.config.num_hidden_layers) if layers is None else layers
     config = XLMRobertaConfig(
         **{key: getattr(source.config, key) for key in _SHAPE},
         vocab_size=vocabulary.get_vocab_size(),
-        num_hidden_layers=len(layers),
         max_position_embeddings=_POSITIONS + 2,
         type_vocab_size=2,
     )
@@ -50,9 +56,8 @@ def cut_backbone(name: str, vocabulary: Tokenizer, layers: Sequence[int] | None 
         "embeddings.position_embeddings.weight": positions,
         "embeddings.token_type_embeddings.weight": torch.stack([first_type, second_type]),
         **old.LayerNorm.state_dict(prefix="embeddings.LayerNorm."),
+        **source.encoder.state_dict(prefix="encoder."),
     }
-    for index, layer in enumerate(layers):
-        weights |= source.encoder.layer[layer].state_dict(prefix=f"encoder.layer.{index}.")
     return XLMRobertaModel.from_pretrained(None, config=config, state_dict=weights, add_pooling_layer=False)
 
 
@@ -70,13 +75,21 @@ def _word_embeddings(table: torch.Tensor, source: Tokenizer, vocabulary: Tokeniz
     return torch.stack(rows)
 
 
+def keep_layers(encoder: Any, layers: Sequence[int]) -> None:
+    if not all(0 <= layer < encoder.config.num_hidden_layers for layer in layers):
+        raise MutedError(
+            f"The model's layers are numbered 0 to {encoder.config.num_hidden_layers - 1}. Change --layers."
+        )
+    encoder.encoder.layer = torch.nn.ModuleList(encoder.encoder.layer[layer] for layer in layers)
+    encoder.config.num_hidden_layers = len(layers)
+
+
 @torch.no_grad()
-def narrow(encoder: Any, tokenizer: Tokenizer, neurons: int) -> None:
+def narrow(encoder: Any, tokenizer: Tokenizer, texts: Sequence[str], neurons: int) -> None:
     """Keep the feed-forward neurons that move each layer's output most. By least squares, they replace the rest."""
     if neurons >= encoder.config.intermediate_size:
         return
-    texts = [example.text for language in LANGUAGES for example in written_examples(language)[:240]]
-    passages = [tokenizer.encode(" ".join(texts[start::360])).ids[:_POSITIONS] for start in range(360)]
+    passages = [encoding.ids[:_POSITIONS] for encoding in tokenizer.encode_batch(list(texts))]
     seen: dict[Any, list[torch.Tensor]] = {layer.intermediate: [] for layer in encoder.encoder.layer}
     hooks = [part.register_forward_hook(lambda part, _, output: seen[part].append(output[0])) for part in seen]
     for ids in passages:

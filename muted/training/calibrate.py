@@ -1,4 +1,4 @@
-"""The models' thresholds, chosen on dev data through the same code that users run."""
+"""The last things that a model learns, from dev data: what its scores mean, its languages and its thresholds."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -8,6 +8,9 @@ from random import Random
 from statistics import fmean
 
 import numpy as np
+import torch
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score, roc_auc_score
 
 from muted.detector import Muted
 from muted.runtime.settings import Settings
@@ -15,25 +18,91 @@ from muted.spans.reading import Reading
 from muted.stereotypes.checker import StereotypeChecker
 from muted.stereotypes.results import ENTAILMENT
 from muted.training.examples import Example
-from muted.training.lessons import dev_sample
-from muted.training.stages import macro_f1
+from muted.training.loop import predict
+from muted.training.model import Model
 
+_LEAST_AUC = 0.85
+# The first release read these, so every detector does.
+_FIRST_LANGUAGES = ("en", "de", "es", "fr", "pt", "ja")
 _CHOICES = [round(0.05 * step, 2) for step in range(2, 17)]
-_POSTS_A_SOURCE, _HARMLESS_POSTS = 3000, 1000
+# The penalty falls on the features and next to none on the logit, so scores are rescaled freely but hardly reordered.
+_INVERSE_PENALTY, _LOGIT_SCALE = 0.01, 100.0
+_HARMLESS_POSTS = 1000
 # A hateful sentence drowns in a longer window of harmless text.
 _CHECKER_WINDOW = 128
 # The limit is 10%. The rest is room for chance.
 _HARMLESS_WITH_A_SUGGESTION = 0.07
 
 
+def calibrate_labels(model: Model, dev: Sequence[Example]) -> None:
+    """Fit the output layer to dev data in which each label is as common in one language as in any other.
+
+    So a threshold means the same in every language, in stock `transformers` too, and no language need be detected.
+    """
+    output, seen = model.classifier.classifier.out_proj, []
+    with output.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0].cpu())):
+        logits = predict(model, dev)
+    features, truth = torch.cat(seen).numpy(), np.array([example.labels for example in dev], float)
+    sources, languages = np.array([(example.source, example.language) for example in dev]).T
+    for label, labels in enumerate(truth.T):
+        rows = np.concatenate([np.zeros(0, int), *_groups_with_both_sides(labels, sources, languages)])
+        if not len(rows):
+            continue
+        inputs, positive = np.column_stack([_LOGIT_SCALE * logits[rows, label], features[rows]]), labels[rows] >= 0.5
+        fitted = LogisticRegression(C=_INVERSE_PENALTY, solver="newton-cholesky")
+        fitted.fit(inputs.astype(float), positive, sample_weight=_levelling_weights(positive, languages[rows]))
+        slope, rest = _LOGIT_SCALE * fitted.coef_[0, 0], output.weight.new_tensor(fitted.coef_[0, 1:])
+        output.weight.data[label] = slope * output.weight.data[label] + rest
+        output.bias.data[label] = slope * output.bias.data[label] + fitted.intercept_[0]
+
+
+def _groups_with_both_sides(labels: np.ndarray, sources: np.ndarray, languages: np.ndarray) -> list[np.ndarray]:
+    """The rows whose label is known, of each source and language that has positive and negative ones."""
+    groups = defaultdict(list)
+    for row in np.flatnonzero(~np.isnan(labels)):
+        groups[sources[row], languages[row]].append(row)
+    return [np.array(rows) for rows in groups.values() if len(set(labels[rows] >= 0.5)) == 2]
+
+
+def _levelling_weights(positive: np.ndarray, languages: np.ndarray) -> np.ndarray:
+    """Each language gets the overall share of positives, and counts for the square root of its size."""
+    weights = np.zeros(len(positive))
+    for language in set(languages):
+        own = languages == language
+        for side in (positive, ~positive):
+            weights[own & side] = own.sum() ** 0.5 * side.mean() / (own & side).sum()
+    return weights / weights.mean()
+
+
 def calibrate_detector(folder: Path, dev: Sequence[Example]) -> None:
+    """Choose the settings through the same code that users run."""
     detector = Muted.from_pretrained(folder)
     settings = Settings.load(folder)
-    marked = [example for example in dev if example.marks is not None]
+    labelled = [example for example in dev if example.labels[0] is not None]
+    # A post that was not read was not caught.
+    scores = np.array([result.score or 0.0 for result in detector.analyze_many(post.text for post in labelled)])
+    labels = np.array([example.labels[0] for example in labelled], float)
+    sources, languages = np.array([(example.source, example.language) for example in labelled]).T
+    aucs, macro_f1s = defaultdict(list), defaultdict(list)
+    for rows in _groups_with_both_sides(labels, sources, languages):
+        language, truth = languages[rows[0]].partition("-")[0], labels[rows] >= 0.5
+        aucs[language].append(roc_auc_score(truth, scores[rows]))
+        macro_f1s[language].append([f1_score(truth, scores[rows] >= choice, average="macro") for choice in _CHOICES])
+    print("AUC on dev data:", ", ".join(f"{code} {fmean(own):.3f}" for code, own in aucs.items()), flush=True)
+    read = [code for code in settings.languages if code in _FIRST_LANGUAGES or fmean(aucs[code] or [0]) >= _LEAST_AUC]
+    best = np.sum([figures for code in read for figures in macro_f1s[code]], axis=0).argmax()
+    settings = replace(settings, languages=tuple(read), threshold=_CHOICES[best])
+    settings.save(folder)
+    marked = [example for example in dev if example.spans and example.language in read]
+    if marked and detector.checkpoint.tagged:
+        _calibrate_spans(folder, marked)
+
+
+def _calibrate_spans(folder: Path, marked: Sequence[Example]) -> None:
+    detector, settings = Muted.from_pretrained(folder), Settings.load(folder)
     readings = list(detector.read_many(example.text for example in marked))
     span = max(_CHOICES, key=lambda choice: _span_f1(detector, marked, readings, choice))
-    spans = settings.span_thresholds | {"tagger": span}
-    settings = replace(settings, threshold=_threshold(detector, dev), span_thresholds=spans)
+    settings = replace(settings, span_thresholds=settings.span_thresholds | {"tagger": span})
 
     def target_f1(choice: float) -> float:
         checkpoint = replace(detector.checkpoint, settings=replace(settings, target_threshold=choice))
@@ -54,35 +123,21 @@ def calibrate_checker(folder: Path, harmless: Sequence[str]) -> None:
     replace(settings, threshold=threshold).save(folder)
 
 
-def _threshold(detector: Muted, dev: Sequence[Example]) -> float:
-    """The best for the mean macro-F1 of the sources that say of each post whether it is offensive."""
-    posts = dev_sample([example for example in dev if example.labels[0] is not None], _POSTS_A_SOURCE)
-    scores = np.array([reading.score or 0.0 for reading in detector.read_many(post.text for post in posts)])
-    truth, sources = np.array([post.labels[0] for post in posts]) >= 0.5, np.array([post.source for post in posts])
-    rows = [sources == source for source in sorted(set(sources))]
-    if not rows:
-        return detector.threshold
-    return max(_CHOICES, key=lambda choice: fmean(macro_f1(truth[own], scores[own] >= choice) for own in rows))
-
-
 def _span_f1(detector: Muted, examples: Sequence[Example], readings: Sequence[Reading], threshold: float) -> float:
     by_source = defaultdict(list)
     for example, reading in zip(examples, readings, strict=True):
         spans = detector.interpret(reading, threshold=0, span_threshold=threshold).spans
-        # The model-written posts of all languages count as one source.
-        source = example.source.partition("-")[0]
-        by_source[source].append(_overlap([(span.start, span.end) for span in spans], example.marks or ()))
+        by_source[example.source].append(_overlap([(span.start, span.end) for span in spans], example.spans or ()))
     return fmean(map(fmean, by_source.values()))
 
 
 def _target_f1(detector: Muted, examples: Sequence[Example], readings: Sequence[Reading]) -> float:
-    """Half the paper's measure, on posts with a target, and half on all posts: else naming one always would be best."""
     every, named = [], []
     for example, reading in zip(examples, readings, strict=True):
-        if example.links:
+        if example.pairs:
             spans = detector.interpret(reading, threshold=0).spans
             found = [(span.target.start, span.target.end) for span in spans if span.target]
-            wanted = [mark for link in example.links for mark in link[3]]
+            wanted = [target for _, target, _ in example.pairs if target]
             every.append(_overlap(found, wanted))
             if wanted:
                 named.append(every[-1])

@@ -1,156 +1,177 @@
-"""The recipe of the shipped detector. docs/training.md tells why it is as it is."""
+"""The recipe of the shipped detectors, from top to bottom. docs/training.md tells why it is as it is."""
 
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
 
-from muted.training import stages
-from muted.training.clues import detector_clues
-from muted.training.dictionary import induce_dictionary
+from tokenizers import Tokenizer
+
+from muted.corpora.record import LABELS
+from muted.runtime.locate import locate
+from muted.runtime.settings import Settings
+from muted.text.lexicon import Lexicon
+from muted.training import dataset
+from muted.training.augment import Augmenter
+from muted.training.backbone import MINILM, cut_backbone, keep_layers, narrow
+from muted.training.batches import LONGEST
+from muted.training.calibrate import calibrate_detector, calibrate_labels
 from muted.training.examples import Example, read_examples, write_examples
-from muted.training.finishing import average, raise_japanese_words
-from muted.training.hints import Clue
-from muted.training.labelling import predict
-from muted.training.lessons import dev_sample, draw_lessons, hardening_lessons, relation_texts, teacher_lessons
+from muted.training.export import release
+from muted.training.hints import fit_log_odds, write_hints
+from muted.training.lexicon import make_lexicon
 from muted.training.loop import Schedule
-from muted.training.stages import finished, on_main_process
-from muted.training.teaching import for_teacher, with_spans
-from muted.training.trainee import Task, Trainee, whole_folder
+from muted.training.losses import DistillationLoss, LabelLoss
+from muted.training.model import Model, Task, save_encoder
+from muted.training.stages import claim, finished, fit, on_main_process, stage
+from muted.training.vocabulary import choose_vocabulary
 
-SENTENCES = Task(("offensive", "hate"), independent=True)
-SPANS = Task(("offensive", "hate"), independent=True, tagged=True)
-# Few training posts are hate. On the dev sets that label it, this moves the best threshold from 0.35 to 0.5.
-_HATE_LEAN = 0.6
-_SHARE_OF_STAGE_3 = 0.3
+_SOURCES = ("training/detector.py", "training/dataset.py")
+_HINTED = [LABELS.index(label) for label in ("offensive", "hate", "threat", "profanity", "sexual")]
+_BATCH = 64
+_TEACHER_EPOCHS, _STUDENT_EPOCHS = 2.0, 1.0
+_TEACHER_RATE, _STUDENT_RATE = 1.1e-4, 4e-4
+# How much a corpus's own label counts beside the teacher's.
+_TRUST = 0.35
+_ROUNDS_AN_EPOCH, _WATCHED_A_SOURCE = 6, 120
 
 
 @dataclass(frozen=True)
 class DetectorRecipe:
-    """Each method makes what it needs first, and returns the path of what it made."""
+    """Each method makes what it needs first, and returns the folder that it made."""
 
     work: Path
-    start: str = stages.MINILM
+    start: str = MINILM
+    larger_teacher: str | None = None
+    """A model to fine-tune first, from which the accurate detector is then distilled. It takes a GPU."""
     layers: tuple[int, ...] = (0, 3, 7, 11)
     neurons: int = 1024
-    """The width of the feed-forward layers, which take most of the time. MiniLM has 1,536."""
-    hinted: bool = True
-    relations_teacher: str | None = stages.MINILM
-    relation_texts: int = 132_000
-    teacher_model: str = stages.MPNET
-    """The model that is fine-tuned to find the spans and targets that the student learns in stage 3."""
-    vocabulary: int = 60_000
+    """The width of the student's feed-forward layers, which take most of the time. MiniLM has 1,536."""
+    vocabulary: int = 86_000
+    hints: bool = True
+    spans: bool = True
+    """Without them, no text of Toxic Spans or TBO is read and no token head trained, as in the paper."""
     scale: float = 1.0
     """The share of the data to use."""
     effort: float = 1.0
-    """A factor on the number of examples that the stages read."""
+    """A factor on the number of posts that training reads."""
     seed: int = 0
 
-    def run(self, output: Path) -> None:
-        from muted.training.calibrate import calibrate_detector
-        from muted.training.export import release
+    def run(self, accurate: Path, fast: Path) -> None:
+        self.claim()
+        teacher, student = self.teacher(), self.student()
+        on_main_process(lambda: self.release(teacher, accurate))
+        on_main_process(lambda: self.release(student, fast))
 
-        stages.claim(self.work, asdict(self) | {"work": None})
-        trained, dev = self.leaned(), self._read("dev")
-        on_main_process(lambda: release(trained, output, lambda folder: calibrate_detector(folder, dev)))
+    def claim(self) -> None:
+        claim(self.work, asdict(self) | {"work": None}, _SOURCES)
 
     def data(self) -> Path:
-        def write() -> None:
-            from muted.training.detector_data import write_data
+        def write(folder: Path) -> None:
+            print("Preparing the data. This takes a few minutes.", flush=True)
+            train, dev = dataset.detector_examples(self.seed, self.scale, spans=self.spans)
+            write_examples(folder / "train.jsonl", train)
+            write_examples(folder / "dev.jsonl", dev)
+            texts = defaultdict(list)
+            for example in Random(self.seed).sample(train, min(len(train), 250_000)):
+                texts[example.language].append(example.text[:300])
+            source = Tokenizer.from_file(str(locate(self.start) / "tokenizer.json"))
+            rude = dataset.all_rude_words()
+            choose_vocabulary(source, texts, self.vocabulary, rude).save(str(folder / "tokenizer.json"))
+            romanised = Counter(word for text in texts["hi-Latn"] for word in text.lower().split() if word.isalpha())
+            make_lexicon(dataset.LANGUAGES, rude, [word for word, uses in romanised.items() if uses > 1]).save(folder)
 
-            print("Preparing the data. This takes five to fifteen minutes.", flush=True)
-            dictionary = induce_dictionary(self.start, self.work / "dictionary.json", round(15_000 * self.scale))
-            with whole_folder(folder) as draft:
-                write_data(draft, self.start, dictionary, self.vocabulary, self.seed, self.scale)
+        return stage(self.work / "data", write)
 
-        if not finished(folder := self.work / "data"):
-            on_main_process(write)
-        return folder
+    def pretrained(self, model: str, name: str) -> Path:
+        """`model`, cut to the vocabulary, with hints in its embedding table."""
+        data = self.data()
 
-    def student(self) -> Path:
-        return stages.cut(self.work / "start", self.start, self.data(), self.layers, self.neurons, self._clues)
+        def write(folder: Path) -> None:
+            tokenizer = Tokenizer.from_file(str(data / "tokenizer.json"))
+            encoder = cut_backbone(model, tokenizer)
+            if self.hints:
+                table = encoder.get_input_embeddings().weight.data
+                write_hints(table, fit_log_odds(tokenizer, self._labelled, _HINTED), folder)
+            settings = Settings(window=LONGEST, languages=dataset.LANGUAGES)
+            save_encoder(folder, encoder, tokenizer, Lexicon.load(data), settings)
 
-    def relations(self) -> Path:
-        """Stage 1: task-agnostic distillation."""
-        student = self.student()
-        if self.relations_teacher is None:
-            return student
-        if not finished(folder := self.work / "relations"):
-            data = self.data()
-            teacher = stages.cut(self.work / "relations-teacher", self.relations_teacher, data, clues=self._clues)
-            texts = relation_texts(self._read("gold", "parallel"), self.relation_texts, self.seed)
-            stages.distil_relations(folder, student, teacher, texts, Schedule(1, 64, 5e-4, self.seed, augment=False))
-        return folder
-
-    def sentences(self) -> Path:
-        """Stage 2: sentence labels, with no text of Toxic Spans or TBO and no teacher that has seen any."""
-        if not finished(folder := self.work / "sentences"):
-            trainee = Trainee(self.relations(), SENTENCES, self.seed, dropout=0).fix_embeddings()
-            stages.fine_tune(folder, trainee, self._lessons[0], self._dev, Schedule(1, 64, 3e-4, self.seed))
-        return folder
+        return stage(self.work / name, write)
 
     def teacher(self) -> Path:
-        if not finished(folder := self.work / "teacher"):
-            data = self.data()
-            start = stages.cut(self.work / "teacher-start", self.teacher_model, data, clues=self._clues)
-            trainee = Trainee(start, SPANS, self.seed, dropout=0).fix_lower_layers(1 / 3)
+        """The accurate detector: every layer, fine-tuned once on everything."""
+        start = self.pretrained(self.start, "start")
+        if self.larger_teacher is None:
+            return self._fine_tune("teacher", start)
+        larger = self._fine_tune("larger-teacher", self.pretrained(self.larger_teacher, "larger-start"))
+        return self._distil("teacher", start, larger, _TEACHER_EPOCHS, _TEACHER_RATE)
+
+    def student(self) -> Path:
+        """The fast detector: some of the teacher's layers, narrowed, and then distilled from the whole of it."""
+        teacher = self.teacher()
+
+        def write(folder: Path) -> None:
+            model = Model(teacher, self._task)
+            texts = [example.text for example in Random(self.seed).choices(self._train, k=1000)]
+            keep_layers(model.classifier.base_model, self.layers)
+            narrow(model.classifier.base_model, model.tokenizer, texts, self.neurons)
+            model.save(folder)
+
+        start = stage(self.work / "student-start", write)
+        return self._distil("student", start, teacher, _STUDENT_EPOCHS, _STUDENT_RATE)
+
+    def release(self, trained: Path, output: Path) -> None:
+        """Calibrate a finished model, or the latest round of a running one, and export it."""
+        model = Model(trained, self._task)
+        calibrate_labels(model, self._dev)
+        with TemporaryDirectory() as calibrated:
+            model.save(Path(calibrated))
+            release(Path(calibrated), output, lambda draft: calibrate_detector(draft, self._dev))
+
+    def _fine_tune(self, name: str, start: Path) -> Path:
+        if not finished(folder := self.work / name):
+            model = Model(start, self._task, self.seed)
             # A wider model needs smaller steps.
-            rate = 1.6e-4 * (384 / trainee.network.classifier.config.hidden_size) ** 1.5
-            lessons = teacher_lessons(data, self.effort, self.seed)
-            stages.fine_tune(folder, trainee, lessons, self._dev, Schedule(1, 32, rate, self.seed, augment=False))
+            rate = _TEACHER_RATE * (384 / model.classifier.config.hidden_size) ** 1.5
+            self._fit(folder, LabelLoss(model), self._labelled, _TEACHER_EPOCHS, rate, self.seed)
         return folder
 
-    def taught(self) -> Path:
-        if not finished(path := self.work / "taught.jsonl"):
-            labelled = predict(Trainee(self.teacher(), SPANS), for_teacher(self._lessons[1]), "labelling")
-            on_main_process(lambda: write_examples(path, labelled))
-        return path
-
-    def spans(self) -> Path:
-        """Stage 3: the token heads, and more sentence labels."""
-        if not finished(folder := self.work / "spans"):
-            trainee = Trainee(self.sentences(), SPANS, self.seed, dropout=0).fix_embeddings()
-            stages.fine_tune(folder, trainee, self._span_lessons(), self._dev, Schedule(1, 128, 3.2e-4, self.seed))
+    def _distil(self, name: str, start: Path, teacher: Path, epochs: float, rate: float) -> Path:
+        if not finished(folder := self.work / name):
+            models = Model(start, self._task, self.seed), Model(teacher, self._task)
+            loss = DistillationLoss(*models, trust=_TRUST, relations=True)
+            self._fit(folder, loss, self._train, epochs, rate, self.seed + 1)
         return folder
 
-    def hardened(self) -> Path:
-        """Stage 4: part of stage 3 again, with most texts edited."""
-        if not finished(folder := self.work / "hardened"):
-            trainee = Trainee(self.spans(), SPANS, self.seed, dropout=0).fix_embeddings()
-            lessons = hardening_lessons(self.data(), self._span_lessons(), self.effort, self.seed)
-            stages.fine_tune(folder, trainee, lessons, self._dev, Schedule(1, 128, 1.4e-4, self.seed, harden=True))
-        return folder
-
-    def averaged(self) -> Path:
-        def write() -> None:
-            trainee = Trainee(hardened, SPANS)
-            average(trainee, Trainee(spans, SPANS), _SHARE_OF_STAGE_3)
-            raise_japanese_words(trainee)
-            with whole_folder(folder) as draft:
-                trainee.save(draft)
-
-        spans, hardened = self.spans(), self.hardened()
-        if not finished(folder := self.work / "averaged"):
-            on_main_process(write)
-        return folder
-
-    def leaned(self) -> Path:
-        return stages.lean(self.work / "leaned", self.averaged(), SPANS, "hate", _HATE_LEAN)
-
-    def _span_lessons(self) -> list[Example]:
-        return list(with_spans(self._lessons[1], read_examples(self.taught())))
+    def _fit(
+        self,
+        folder: Path,
+        loss: LabelLoss | DistillationLoss,
+        examples: Sequence[Example],
+        epochs: float,
+        rate: float,
+        seed: int,
+    ) -> None:
+        epochs *= self.effort
+        schedule = Schedule(epochs, _BATCH, rate, seed, rounds=max(1, round(_ROUNDS_AN_EPOCH * epochs)))
+        watched = dataset.sample([post for post in self._dev if len(post.text) < 400], _WATCHED_A_SOURCE, Random(0))
+        fit(folder, loss, examples, watched, schedule, Augmenter(self._labelled))
 
     @property
-    def _clues(self) -> Callable[[], list[Clue]] | None:
-        return partial(detector_clues, self.data()) if self.hinted else None
+    def _task(self) -> Task:
+        return Task(LABELS, independent=True, tagged=self.spans)
 
     @cached_property
-    def _lessons(self) -> list[list[Example]]:
-        return draw_lessons(self.data(), self.effort, self.seed)
+    def _train(self) -> list[Example]:
+        return read_examples(self.work / "data/train.jsonl")
+
+    @cached_property
+    def _labelled(self) -> list[Example]:
+        return [example for example in self._train if example.source != "unlabelled"]
 
     @cached_property
     def _dev(self) -> list[Example]:
-        return dev_sample(self._read("dev"), 350)
-
-    def _read(self, *names: str) -> list[Example]:
-        return read_examples(*(self.data() / f"{name}.jsonl" for name in names))
+        return read_examples(self.work / "data/dev.jsonl")

@@ -5,36 +5,29 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-Mark = tuple[int, int, float]
-"""Offsets, and the probability that the words there have some property. Overlapping marks add up."""
-
-Link = tuple[int, int, float | None, Sequence[Mark]]
-"""The offsets of an offensive span, the probability that it is harmful, and the words of its target."""
+from muted.text.rewrite import Interval
 
 
 class Example(NamedTuple):
-    """None stands for what is unknown, in `labels` as well as for `marks`."""
+    """None stands for what is unknown, in `labels` as well as for `spans`."""
 
     text: str
     source: str
     language: str
-    labels: Sequence[float | None] = (None, None)
-    marks: Sequence[Mark] | None = None
-    links: Sequence[Link] = ()
+    labels: Sequence[float | None]
+    spans: Sequence[Interval] | None = None
+    pairs: Sequence[tuple[Interval, Interval | None, bool | None]] = ()
+    """A span, its target, and whether the two are harmful."""
     second: str | None = None
     """The other text of a pair."""
-    twin: str | None = None
-    """A text that means the same, such as a translation."""
+    rate: float = 1.0
+    """How often an epoch reads the example."""
 
 
 def write_examples(path: Path, examples: Iterable[Example]) -> None:
-    """A run that is cut short leaves no file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".part")
     encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
-    with draft.open("w", encoding="utf-8", errors="backslashreplace") as file:
+    with path.open("w", encoding="utf-8", errors="replace") as file:
         file.writelines(encode(example) + "\n" for example in examples)
-    draft.replace(path)
 
 
 def read_examples(*paths: Path) -> list[Example]:

@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import onnx
@@ -13,22 +14,20 @@ from onnxruntime.quantization.quant_utils import add_pre_process_metadata
 from tokenizers import Tokenizer
 from torch import nn
 
+from muted.corpora import load
 from muted.errors import MutedError
 from muted.runtime.network import Network
 from muted.runtime.settings import ONNX_FILE
-from muted.text.language import LANGUAGES
 from muted.training.hints import HINTS_FILE
 from muted.training.smoothing import smooth
-from muted.training.stages import DEV_FIGURES
-from muted.training.trainee import whole_folder
-from muted.training.written import written_examples
+from muted.training.stages import DEV_FIGURES, whole_folder
 
-_SMOOTHING_TEXTS = 40
+_SMOOTHING_TEXTS = 240
 
 
 def check_free(output: Path) -> None:
     if output.exists():
-        raise MutedError(f"{output} exists already. Move it away, or give another --output.")
+        raise MutedError(f"{output} exists already. Move it away, or give another folder.")
 
 
 def release(trained: Path, output: Path, calibrate: Callable[[Path], None] | None = None) -> None:
@@ -81,7 +80,7 @@ def export_onnx(folder: Path) -> None:
     network = Network.load(folder)
     config = network.classifier.config
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    texts = (example.text for language in LANGUAGES for example in written_examples(language)[:_SMOOTHING_TEXTS])
+    texts = [post.text for post in Random(0).sample(load("written", "train"), _SMOOTHING_TEXTS)]
     window, embed = OneWindow(network).eval(), network.classifier.get_input_embeddings()
     smooth(window, (embed(torch.tensor(tokenizer.encode(text).ids)) for text in texts))
     program = torch.onnx.export(

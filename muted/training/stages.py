@@ -1,34 +1,59 @@
-"""What the recipes are made of. A stage writes one file or folder, whole or not at all, and is skipped if it exists."""
+"""What the recipes are made of. A stage writes one folder, whole or not at all, and is skipped if it exists."""
 
+import hashlib
 import json
+import shutil
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 import numpy as np
-from tokenizers import Tokenizer
+from sklearn.metrics import roc_auc_score
 
 from muted.errors import MutedError
-from muted.runtime.settings import Settings
-from muted.text.lexicon import Lexicon
-from muted.training.backbone import cut_backbone, narrow
+from muted.training.augment import Augmenter
+from muted.training.batches import Batches, reading_order
 from muted.training.examples import Example
-from muted.training.hints import Clue, Hints, fit_log_odds
-from muted.training.labelling import predict
-from muted.training.loop import Schedule, start_accelerator, train
-from muted.training.losses import LabelLoss
-from muted.training.relations import RelationLoss
-from muted.training.trainee import Task, Trainee, save_start, whole_folder
+from muted.training.loop import Schedule, predict, start_accelerator, train
+from muted.training.losses import DistillationLoss, LabelLoss
+from muted.training.model import Model
 
-MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-MPNET = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 DEV_FIGURES = "dev.json"
-WINDOW = 256
+_PACKAGE = Path(__file__).parents[1]
+# What every recipe's stages are made by. The corpora count through their checksums, which lie in the package.
+# Calibration and export are not among them, since no stage keeps their results.
+_MODULES = "augment backbone batches examples hints lexicon loop losses model stages vocabulary"
+_SHARED_SOURCES = (*(f"training/{name}.py" for name in _MODULES.split()), "corpora", "attacks/disguises.py")
 
-# Relations cost memory by the square of a text's length.
-_LONGEST_FOR_RELATIONS = 300
+
+def claim(work: Path, options: Mapping[str, Any], sources: Sequence[str]) -> None:
+    """Refuse a folder whose stages were made with other options, code or data. It is left as it is.
+
+    `sources` are the recipe's own files and folders in the package.
+    """
+    made_by = digest(*(_PACKAGE / source for source in (*_SHARED_SOURCES, *sources)))
+    path, wanted = work / "recipe.json", json.dumps({**options, "code and data": made_by}, indent=1) + "\n"
+    if not finished(path):
+        work.mkdir(parents=True, exist_ok=True)
+        on_main_process(lambda: path.write_text(wanted, encoding="utf-8"))
+    if path.read_text(encoding="utf-8") != wanted:
+        raise MutedError(
+            f"{work} holds a run with other options, code or data (see {path.name}). "
+            "Finish it as it was started, or give another --work."
+        )
+
+
+def digest(*sources: Path) -> str:
+    """Of the given files, and of all files in the given folders."""
+    hashed = hashlib.sha256()
+    for source in sources:
+        for path in sorted([source, *source.rglob("*")]):
+            if path.is_file() and path.suffix != ".pyc":
+                hashed.update(path.read_bytes())
+    return hashed.hexdigest()[:16]
 
 
 def finished(path: Path) -> bool:
@@ -46,124 +71,72 @@ def on_main_process(work: Callable[[], object]) -> None:
     start_accelerator().wait_for_everyone()
 
 
-def claim(work: Path, options: Mapping[str, Any]) -> None:
-    """Refuse a folder that holds stages made with other options, which would otherwise be taken over in silence."""
-    path, wanted = work / "recipe.json", json.dumps(options, indent=1) + "\n"
-    if not finished(path):
-        work.mkdir(parents=True, exist_ok=True)
-        on_main_process(lambda: path.write_text(wanted, encoding="utf-8"))
-    if path.read_text(encoding="utf-8") != wanted:
-        raise MutedError(
-            f"{work} holds a run with other options, listed in {path.name}. Give those, or another --work."
-        )
+@contextmanager
+def whole_folder(folder: Path) -> Iterator[Path]:
+    """A folder to fill, which takes its name only once it is complete."""
+    draft = folder.with_name(f"{folder.name}.part")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(parents=True)
+    yield draft
+    shutil.rmtree(folder, ignore_errors=True)
+    draft.replace(folder)
 
 
-def cut(
+def stage(folder: Path, write: Callable[[Path], object]) -> Path:
+    """`folder`, which one process fills through `write` unless it is there."""
+
+    def fill() -> None:
+        with whole_folder(folder) as draft:
+            write(draft)
+
+    if not finished(folder):
+        on_main_process(fill)
+    return folder
+
+
+def fit(
     folder: Path,
-    model: str,
-    text_files: Path,
-    layers: Sequence[int] | None = None,
-    neurons: int = 0,
-    clues: Callable[[], Sequence[Clue]] | None = None,
-) -> Path:
-    """`model` with the vocabulary, lexicon and settings in `text_files`, and with the hints that `clues` give."""
-
-    def write() -> None:
-        tokenizer = Tokenizer.from_file(str(text_files / "tokenizer.json"))
-        encoder = cut_backbone(model, tokenizer, layers)
-        if neurons:
-            narrow(encoder, tokenizer, neurons)
-        table = encoder.get_input_embeddings().weight.data
-        hints = Hints.write_into(table, fit_log_odds(tokenizer, clues())) if clues else None
-        save_start(folder, encoder, tokenizer, Lexicon.load(text_files), Settings.load(text_files), hints)
-
-    if not finished(folder):
-        on_main_process(write)
-    return folder
-
-
-def distil_relations(
-    folder: Path, student: Path, teacher: Path, examples: Sequence[Example], schedule: Schedule
+    loss: LabelLoss | DistillationLoss,
+    examples: Sequence[Example],
+    dev: Sequence[Example],
+    schedule: Schedule,
+    augment: Augmenter | None,
 ) -> None:
-    task = Task(("unused",), independent=True)
-    trainee = Trainee(student, task, schedule.seed, dropout=0).fix_embeddings()
-    loss = RelationLoss(trainee.network.classifier.base_model, Trainee(teacher, task).network.classifier.base_model)
-    texts = [
-        Example(example.text, example.source, example.language, second=example.second)
-        for example in examples
-        if len(example.text) < _LONGEST_FOR_RELATIONS
-    ]
-    train(loss, trainee, texts, schedule, _state(folder), folder.name)
-
-    def write() -> None:
-        encoder = trainee.network.classifier.base_model
-        save_start(folder, encoder, trainee.encoder.tokenizer, trainee.lexicon, Settings.load(student), trainee.hints)
-        _state(folder).unlink(missing_ok=True)
-
-    on_main_process(write)
-
-
-def fine_tune(
-    folder: Path, trainee: Trainee, examples: Sequence[Example], dev: Sequence[Example], schedule: Schedule
-) -> None:
-    loss = LabelLoss(trainee.network, trainee.task, trainee.hints)
-    train(loss, trainee, examples, schedule, _state(folder), folder.name)
-    figures = dev_figures(dev, predict(trainee, dev, f"{folder.name} on dev"), trainee.task) if dev else {}
-
-    def write() -> None:
-        with whole_folder(folder) as draft:
-            trainee.save(draft)
-            (draft / DEV_FIGURES).write_text(json.dumps(figures, indent=1) + "\n", encoding="utf-8")
-        _state(folder).unlink(missing_ok=True)
-        print_figures(folder.name, figures)
-
-    on_main_process(write)
-
-
-def lean(folder: Path, trained: Path, task: Task, label: str, log_odds: float) -> Path:
-    """Raise one label in the weights themselves, so that stock `transformers` gives the same scores as Muted."""
-
-    def write() -> None:
-        trainee = Trainee(trained, task)
-        trainee.network.classifier.classifier.out_proj.bias.data[task.labels.index(label)] += log_odds
-        with whole_folder(folder) as draft:
-            trainee.save(draft)
-
-    if not finished(folder):
-        on_main_process(write)
-    return folder
-
-
-def print_figures(title: str, figures: Mapping[str, float]) -> None:
-    if figures:
-        print(f"{title}, on dev data:", ", ".join(f"{name} {value:.3f}" for name, value in figures.items()), flush=True)
-
-
-def macro_f1(truth: np.ndarray, predicted: np.ndarray) -> float:
-    return fmean(
-        2 * np.sum((truth == side) & (predicted == side)) / max(1, np.sum(truth == side) + np.sum(predicted == side))
-        for side in (False, True)
+    """Train the model of `loss` into `folder`. Until then, `latest` in the running folder is that of the last round."""
+    model, running = loss.model, folder.with_name(f"{folder.name}.running")
+    ordered = [examples[index] for index in reading_order(examples, schedule.epochs, schedule.seed)]
+    batches = Batches(
+        ordered, model.tokenizer, schedule.batch_size, augment=augment, seed=schedule.seed, longest=schedule.longest
     )
 
+    def end_round() -> None:
+        figures = dev_figures(model, dev, schedule.longest)
+        with whole_folder(running / "latest") as draft:
+            model.save(draft)
+            (draft / DEV_FIGURES).write_text(json.dumps(figures, indent=1) + "\n", encoding="utf-8")
+        if figures:
+            shown = ", ".join(f"{name} {value:.3f}" for name, value in figures.items())
+            print(f"\n{folder.name}, on dev data: {shown}; mean {fmean(figures.values()):.4f}", flush=True)
 
-def dev_figures(dev: Sequence[Example], predicted: Sequence[Example], task: Task) -> dict[str, float]:
-    """For each source, macro-F1 of its first known label if the labels are independent, and otherwise accuracy."""
-    pairs = defaultdict(list)
-    for given, found in zip(dev, predicted, strict=True):
-        pairs[given.source].append((given.labels, found.labels))
+    def finish() -> None:
+        (running / "latest").replace(folder)
+        shutil.rmtree(running)
+
+    train(loss, batches, schedule, running / "state", end_round)
+    on_main_process(finish)
+
+
+def dev_figures(model: Model, dev: Sequence[Example], longest: int) -> dict[str, float]:
+    """For each source, the AUC of its first label with both sides if labels are independent, and else accuracy."""
+    by_source = defaultdict(list)
+    for example in dev:
+        by_source[example.source].append(example)
     figures = {}
-    for source, rows in pairs.items():
-        truth, scores = np.array(rows, float).transpose(1, 0, 2)
-        if not task.independent:
-            figures[source] = float(np.mean(truth.argmax(axis=1) == scores.argmax(axis=1)))
-            continue
-        column = int(np.isnan(truth).all(axis=0).argmin())
-        known = ~np.isnan(truth[:, column])
-        positive = truth[known, column] >= 0.5
-        if positive.any() and not positive.all():
-            figures[source] = macro_f1(positive, scores[known, column] >= 0.5)
+    for source, examples in by_source.items():
+        truth, logits = np.array([example.labels for example in examples], float), predict(model, examples, longest)
+        if not model.task.independent:
+            figures[source] = float(np.mean(truth.argmax(axis=1) == logits.argmax(axis=1)))
+        elif len(columns := np.flatnonzero((truth >= 0.5).any(axis=0) & (truth < 0.5).any(axis=0))):
+            known = ~np.isnan(truth[:, columns[0]])
+            figures[source] = float(roc_auc_score(truth[known, columns[0]] >= 0.5, logits[known, columns[0]]))
     return figures
-
-
-def _state(folder: Path) -> Path:
-    return folder.with_name(f"{folder.name}-state.safetensors")

@@ -1,9 +1,8 @@
-"""A small, lower-cased part of XLM-R's vocabulary, and the word frequencies that the normaliser needs."""
+"""A small, lower-cased part of XLM-R's vocabulary."""
 
 import json
-import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,15 +10,15 @@ import regex
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
 
 from muted.errors import MutedError
-from muted.text.lexicon import COMMON, Lexicon
-from muted.training.slips import find_slips
 
 SPECIAL_TOKENS = {"bos": "<s>", "pad": "<pad>", "eos": "</s>", "unk": "<unk>", "mask": "<mask>"}
 
 # Kept whether or not the texts use them, so that an unseen word still breaks into known pieces.
 _ALWAYS_KEPT = regex.compile(r"▁|[\p{Latin}\p{Hiragana}\p{Katakana}\p{P}\p{N}\p{S}]|▁[!-~]")
-_STRETCHED = regex.compile(r"(.)\1\1")
-_WORDS_A_LANGUAGE = 100_000
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{So}]")
+# A missing character is lost, while a missing piece is only spelled in shorter ones.
+_CHARACTER_FAVOUR = 40
+_EVERYDAY_WORDS = 40_000
 _WHOLE_WORD_MARGIN = 1.0
 _UNKNOWN_SCORE = -12.0
 
@@ -57,65 +56,54 @@ def make_tokenizer(scores: Mapping[str, float]) -> Tokenizer:
 
 
 def choose_vocabulary(
-    source: Tokenizer, texts: Mapping[str, Sequence[str]], size: int, words: Iterable[str] = ()
+    source: Tokenizer, texts: Mapping[str, Sequence[str]], size: int, words: Collection[str] = ()
 ) -> Tokenizer:
     """The `size` pieces most used in the training `texts` of each language and in its everyday words.
 
-    Each of `words` that these would split gets a token besides.
+    Each of `words` that these would split gets a token besides, so that it can have a hint of its own.
     """
-    from wordfreq import get_frequency_dict, top_n_list
-
     pieces = lowercase_pieces(source)
     whole = make_tokenizer({text: piece.score for text, piece in pieces.items()})
     by_id = {index: text for text, index in whole.get_vocab().items()}
     use: dict[str, float] = dict.fromkeys(pieces, 0.0)
-    for language, its_texts in texts.items():
-        counts = Counter(token for encoding in whole.encode_batch(list(its_texts)) for token in encoding.ids)
+    for language, own in texts.items():
+        counts = Counter(token for encoding in whole.encode_batch_fast(list(own)) for token in encoding.ids)
+        # A language with more text gets more pieces, and a small sample does not make its rare ones common.
+        weight, total = len(own) ** 0.5, max(counts.total(), 200_000)
         for token, count in counts.items():
-            use[by_id[token]] += count / counts.total()
-        frequencies = get_frequency_dict(language)
-        everyday = top_n_list(language, min(2 * size, _WORDS_A_LANGUAGE))
-        # Japanese words follow other letters, not a space.
-        spelled = [f"、{word}" for word in everyday] if language == "ja" else everyday
-        for word, encoding in zip(everyday, whole.encode_batch(spelled), strict=True):
-            for token in encoding.ids:
-                use[by_id[token]] += frequencies[word]
+            use[by_id[token]] += weight * count / total
+        for _, frequency, tokens in _everyday_words(whole, language):
+            for token in tokens:
+                use[by_id[token]] += weight * frequency
     ranked = sorted(
         (text for text in pieces if text not in SPECIAL_TOKENS.values()),
-        key=lambda text: (not _ALWAYS_KEPT.fullmatch(text), -use[text], -pieces[text].score),
+        key=lambda text: (not _ALWAYS_KEPT.fullmatch(text), -use[text] * (_CHARACTER_FAVOUR if len(text) == 1 else 1)),
     )
     scores = {text: pieces[text].score for text in ranked[: size - len(SPECIAL_TOKENS)]}
-    return make_tokenizer(scores | _whole_words(scores, words))
+    return make_tokenizer(scores | _whole_words(scores, words, list(texts)))
 
 
-def _whole_words(scores: Mapping[str, float], words: Iterable[str]) -> dict[str, float]:
-    """Each scores just above its pieces, so that it does not tear apart longer words that begin alike."""
+def _everyday_words(tokenizer: Tokenizer, language: str) -> Iterator[tuple[str, float, list[int]]]:
+    from wordfreq import available_languages, get_frequency_dict, top_n_list
+
+    words = top_n_list(language, _EVERYDAY_WORDS) if language in available_languages() else []
+    # Chinese and Japanese words follow other letters, not a space.
+    spelled = [f"、{word}" if _UNSPACED.match(word) else word for word in words]
+    for word, encoding in zip(words, tokenizer.encode_batch_fast(spelled, add_special_tokens=False), strict=True):
+        yield word, get_frequency_dict(language)[word], encoding.ids
+
+
+def _whole_words(scores: Mapping[str, float], words: Collection[str], languages: Sequence[str]) -> dict[str, float]:
+    """Each scores just above its pieces. One that would mostly be a part of other words is left out."""
     speller, found = make_tokenizer(scores).model, {}
-    for word in sorted({word.lower() for word in words if word.isalpha()}):
-        text = f"▁{word}" if regex.match(r"\p{Latin}", word) else word
-        parts = [token.value for token in speller.tokenize(text)]
-        if len(parts) > 1:
+    for word in sorted(word for word in words if regex.fullmatch(r"[\p{L}\p{M}]+|\p{So}", word)):
+        text = word if _UNSPACED.match(word) else f"▁{word}"
+        if text not in scores:
+            parts = [token.value for token in speller.tokenize(text)]
             found[text] = sum(scores.get(part, _UNKNOWN_SCORE) for part in parts) + _WHOLE_WORD_MARGIN
-    return found
-
-
-def make_lexicon(languages: Iterable[str], rude: Iterable[str] = ()) -> Lexicon:
-    """Words at their highest frequency in any of the languages. Of Japanese, the normaliser needs only pairs."""
-    from wordfreq import freq_to_zipf, get_frequency_dict
-
-    frequencies: dict[str, float] = {}
-    every_word: dict[str, float] = {}
-    for language in sorted(languages):
-        for word, frequency in get_frequency_dict(language).items():
-            zipf = freq_to_zipf(frequency)
-            every_word[word] = max(zipf, every_word.get(word, 0.0))
-            if word.isalpha() and zipf >= _rarest(word, language):
-                frequencies[word] = max(zipf, frequencies.get(word, 0.0))
-    return Lexicon.from_frequencies(frequencies, find_slips(rude, every_word))
-
-
-def _rarest(word: str, language: str) -> float:
-    if language == "ja":
-        return COMMON if len(word) == 2 and not word.isascii() else math.inf
-    # A stretched word in the lexicon would pass for a plain one, and an accented one outside it would lose its accent.
-    return 3.3 if _STRETCHED.search(word) else 2.5 if word.isascii() else 1.5
+    trial, lead = make_tokenizer({**scores, **found}), Counter[int]()
+    for language in languages if found else ():
+        for word, frequency, tokens in _everyday_words(trial, language):
+            lead.update(dict.fromkeys(tokens, round(1e9 * frequency) * (2 if word in words else -1)))
+    ids = trial.get_vocab()
+    return {text: score for text, score in found.items() if lead[ids[text]] >= 0}

@@ -4,24 +4,37 @@ import pytest
 import torch
 from transformers import BertConfig, BertModel
 
+from muted.corpora import load
+from muted.corpora.record import LABELS
 from muted.runtime.settings import Settings
-from muted.text.language import LANGUAGES
 from muted.text.lexicon import Lexicon
-from muted.training.examples import Example, write_examples
+from muted.training.backbone import cut_backbone
+from muted.training.examples import Example
+from muted.training.model import Task, save_encoder
 from muted.training.vocabulary import make_tokenizer
-from muted.training.written import written_examples, written_threats
 
 
 @pytest.fixture(scope="session")
 def written():
-    return [example for language in LANGUAGES for example in written_examples(language)]
+    return [
+        Example(
+            post.text, "written", post.language, post.labels, post.spans if post.offensive else None, post.pairs or ()
+        )
+        for post in load("written", "train")[::25]
+    ]
 
 
 @pytest.fixture(scope="session")
 def tokenizer(written):
     words = Counter(f"▁{word}" for example in written for word in example.text.lower().split() if word.isascii())
     characters = sorted({"▁", *"".join(example.text.lower() for example in written).replace(" ", "")})
-    return make_tokenizer(dict.fromkeys([word for word, _ in words.most_common(2000)] + characters, -5.0))
+    whole = [word for word, _ in words.most_common(1500)] + ["▁clown", "▁people", "▁you", "▁moron", "▁fool"]
+    return make_tokenizer(dict.fromkeys(whole + characters, -5.0))
+
+
+@pytest.fixture(scope="session")
+def lexicon():
+    return Lexicon.from_frequencies({"you": 7.0, "idiot": 4.0})
 
 
 @pytest.fixture(scope="session")
@@ -36,28 +49,12 @@ def backbone(tmp_path_factory, tokenizer):
 
 
 @pytest.fixture(scope="session")
-def write_data(tokenizer):
-    """Fills a recipe's data folder, which spares a test the corpora."""
-
-    def write(folder, files):
-        for name, examples in files.items():
-            write_examples(folder / f"{name}.jsonl", examples)
-        tokenizer.save(str(folder / "tokenizer.json"))
-        Lexicon.from_frequencies({"you": 7.0, "idiot": 4.0}).save(folder)
-        Settings(window=256).save(folder)
-
-    return write
+def start(tmp_path_factory, backbone, tokenizer, lexicon):
+    folder = tmp_path_factory.mktemp("start")
+    save_encoder(folder, cut_backbone(str(backbone), tokenizer), tokenizer, lexicon, Settings(languages=("en",)))
+    return folder
 
 
 @pytest.fixture(scope="session")
-def detector_files(written):
-    return {
-        "gold": written[::8],
-        "span-gold": [example._replace(source="tbo") for example in written[1::16]],
-        "dev": written[2::32],
-        "substituted": [example._replace(source="substituted", marks=None, links=()) for example in written[3::64]],
-        "parallel": [Example("Guten Morgen", "parallel", "de", twin="Good morning")] * 300,
-        "composed": [Example(text, "asides", "de", (1.0, 0.0)) for text in ("du Trottel", " ", "word " * 400)] * 5,
-        "drills": [example._replace(source="threats") for example in written_threats()[::20]],
-        "projected": [example._replace(source="projected", labels=(None, None)) for example in written[4::64]],
-    }
+def task():
+    return Task(LABELS, independent=True, tagged=True)

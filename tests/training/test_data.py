@@ -1,47 +1,48 @@
-import csv
-import re
+from collections import defaultdict
 
-from muted.corpora.leakage import corpus_fingerprints, fingerprint, held_out_fingerprints
-from muted.text.language import LANGUAGES
-from muted.training.detector_data import write_data
-from muted.training.dictionary import induce_dictionary
-from muted.training.examples import read_examples
-from muted.training.written import reserved_sentences, written_frames, written_posts
+import pytest
 
-
-def test_no_held_out_text_reaches_any_stage(corpora_dir, backbone, tmp_path):
-    dictionary = induce_dictionary(str(backbone), tmp_path / "dictionary.json", 200)
-    write_data(tmp_path, str(backbone), dictionary, vocabulary=2500, seed=0, scale=0.03)
-
-    def texts(*names):
-        examples = read_examples(*(tmp_path / f"{name}.jsonl" for name in names))
-        assert len({example.language for example in examples}) == 6
-        return {fingerprint(text) for example in examples for text in (example.text, example.twin) if text}
-
-    first_stages = texts("gold", "substituted", "parallel", "composed", "drills")
-    written = [*reserved_sentences(), *(post.text for post in written_posts("dev"))]
-    held_out = held_out_fingerprints().union(map(fingerprint, written))
-    assert not (first_stages | texts("span-gold", "projected")) & held_out
-    assert not first_stages & (corpus_fingerprints("tsd") | corpus_fingerprints("tbo"))
+from muted.corpora import CORPORA, load
+from muted.corpora.leakage import fingerprint
+from muted.corpora.written import reserved_sentences
+from muted.training.dataset import LANGUAGES, SPAN_CORPORA, detector_examples
 
 
-def test_no_written_frame_is_close_to_a_hatecheck_template(corpora_dir):
-    def words(text):
-        return frozenset(re.findall(r"\w+", re.sub(r"\{\}|\[\w*(?:IDENT|SLUR)\w*\]", "group", text).lower()))
-
-    templates = set()
-    for path in (*corpora_dir.glob("hatecheck/*.csv"), *corpora_dir.glob("mhc/*.csv")):
-        with path.open(encoding="utf-8", newline="") as file:
-            templates |= {words(row["case_templ"]) for row in csv.DictReader(file)}
-    for frame in (frame for code in LANGUAGES for kind in ("hate", "clean") for frame in written_frames(code, kind)):
-        own = words(frame)
-        assert max(len(own & other) / len(own | other) for other in templates) < 0.6, frame
+@pytest.fixture(scope="module")
+def examples(corpora_dir):
+    return detector_examples(seed=0, scale=0.25, spans=False)
 
 
-def test_written_posts_cover_every_language_and_the_german_ones_have_no_spans():
-    posts = written_posts("train")
-    assert {(post.language, post.labels) for post in posts} == {
-        (language, labels) for language in LANGUAGES for labels in [(0, 0), (1, 0), (1, 1)]
-    }
-    assert not [post.text for post in posts if re.search(r"[][{}]", post.text)]
-    assert all(post.marks is None for post in posts if post.language == "de")
+def test_no_held_out_text_is_trained_on(examples):
+    held_out = defaultdict(set)
+    for name, corpus in CORPORA.items():
+        for record in corpus.read():
+            if record.split != "train" or name in SPAN_CORPORA:
+                held_out["dev" if record.split == "dev" and name not in SPAN_CORPORA else "test"].add(
+                    fingerprint(record.text)
+                )
+    held_out["test"].update(map(fingerprint, reserved_sentences()))
+    train, dev = ({fingerprint(example.text) for example in part if example.rate} for part in examples)
+    assert len(train) > 100_000
+    assert not train & (held_out["dev"] | held_out["test"])
+    assert not dev & held_out["test"]
+
+
+def test_every_language_has_both_sides_in_training_and_dev_data(examples):
+    for part in examples:
+        sides = {(example.language[:2], example.labels[0]) for example in part}
+        assert sides >= {(language, side) for language in LANGUAGES for side in (0, 1)}
+
+
+def test_spans_are_learnt_from_offensive_posts_only_and_never_from_german_ones(examples):
+    marked = [example for example in examples[0] if example.spans is not None]
+    assert len(marked) > 1000
+    assert all(example.labels[0] >= 0.5 and example.language != "de" for example in marked)
+
+
+def test_no_written_dev_or_test_post_repeats_a_training_post():
+    train, dev, test = (
+        {fingerprint(post.text) for post in load("written", split)} for split in ("train", "dev", "test")
+    )
+    assert min(len(dev), len(test)) > 1500
+    assert not (train & dev or train & test or dev & test)

@@ -1,36 +1,50 @@
+from collections import Counter
 from random import Random
 
+import numpy as np
 import pytest
 import torch
 
-from muted import MutedError
-from muted.training import loop, stages
+from muted import Muted
+from muted.training import loop
 from muted.training.augment import Augmenter
-from muted.training.batches import Batches, plan_steps
-from muted.training.detector import SPANS
+from muted.training.backbone import keep_layers
+from muted.training.batches import Batches, reading_order
+from muted.training.calibrate import calibrate_labels
 from muted.training.examples import Example
-from muted.training.labelling import predict
-from muted.training.loop import Schedule, train
-from muted.training.losses import LabelLoss
-from muted.training.relations import RelationLoss
-from muted.training.trainee import Trainee
+from muted.training.loop import Schedule, predict, train
+from muted.training.losses import DistillationLoss, LabelLoss
+from muted.training.model import Model
+from muted.training.stages import fit
 
-
-@pytest.fixture(scope="module")
-def start(tmp_path_factory, backbone, write_data):
-    folder = tmp_path_factory.mktemp("loop")
-    write_data(folder, {})
-    return stages.cut(folder / "start", str(backbone), folder)
+CLEAN, INSULT, UNKNOWN = [0.0] * 7, [1.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0], [None] * 6
 
 
 class Killed(Exception):
     pass
 
 
-def test_a_killed_run_resumes_to_the_same_weights(start, written, tmp_path, monkeypatch):
-    def run(state, fail_after=None, seed=0):
-        trainee = Trainee(start, SPANS)
-        loss, calls = LabelLoss(trainee.network, SPANS), []
+def test_examples_are_read_at_their_rates_and_more_epochs_only_add_to_the_order():
+    examples = [Example(f"{rate} {n}", "", "en", CLEAN, rate=rate) for rate in (0.0, 0.5, 2.0) for n in range(100)]
+    short, long = (reading_order(examples, epochs, 0).tolist() for epochs in (0.7, 2))
+    assert long[: len(short)] == short
+    assert {(examples[index].rate, times) for index, times in Counter(long).items()} == {(0.5, 1), (2.0, 4)}
+    assert len(long) == 500
+
+
+def test_a_text_scores_in_a_packed_row_as_it_does_alone_in_stock_transformers(start, task, written):
+    model, examples = Model(start, task).eval(), written[::60]
+    batch = Batches(examples, model.tokenizer, len(examples), longest=512)[0]
+    alone = torch.cat([model.classifier(torch.tensor([model.tokenizer.encode(e.text).ids])).logits for e in examples])
+    assert len(batch["ids"]) < len(examples) / 2
+    assert alone.std(dim=0).min() > 2e-4
+    torch.testing.assert_close(model(batch).logits, alone, atol=1e-6, rtol=0)
+
+
+def test_a_killed_run_resumes_to_the_same_weights(start, task, written, tmp_path, monkeypatch):
+    def run(state, fail_after=None):
+        model = Model(start, task, dropout=0.1)
+        loss, calls = LabelLoss(model), []
 
         def count(*_):
             calls.append(None)
@@ -38,56 +52,68 @@ def test_a_killed_run_resumes_to_the_same_weights(start, written, tmp_path, monk
                 raise Killed
 
         loss.register_forward_pre_hook(count)
-        train(loss, trainee, written[:96], Schedule(2, 16, 1e-3, seed), state, "test")
-        return trainee.network.state_dict(), len(calls)
+        batches = Batches(written[:192], model.tokenizer, 16, augment=Augmenter(written))
+        train(loss, batches, Schedule(1, 16, 1e-3), state, lambda: None)
+        return model.state_dict(), len(calls)
 
     monkeypatch.setattr(loop, "SAVE_EVERY_SECONDS", 0)
     whole, all_calls = run(tmp_path / "whole")
     with pytest.raises(Killed):
         run(tmp_path / "killed", fail_after=7)
-    with pytest.raises(MutedError, match="other data or settings"):
-        run(tmp_path / "killed", seed=1)
     resumed, later_calls = run(tmp_path / "killed")
-    assert 0 < later_calls < all_calls
+    assert (all_calls, later_calls) == (12, 6)
     torch.testing.assert_close(resumed, whole)
 
 
-def test_a_model_learns_labels_spans_and_a_target_for_each(start, tmp_path):
-    marks = [(10, 15, 1.0), (29, 33, 1.0)]
-    links = [(10, 15, 1.0, [(0, 3, 1.0)]), (29, 33, 0.0, [(20, 23, 1.0)])]
-    rude = Example("you are a moron and she is a fool", "", "en", (1.0, 0.0), marks, links)
-    polite = Example("have a nice day", "", "en", (0.0, 0.0), [])
-    trainee = Trainee(start, SPANS)
-    schedule = Schedule(60, 4, 5e-3, augment=False)
-    train(LabelLoss(trainee.network, SPANS), trainee, [rude, polite] * 2, schedule, tmp_path / "state", "test")
-    found, clean = predict(trainee, [rude, polite], "test")
-    assert found.labels[0] > 0.5 > clean.labels[0]
-    assert [mark[:2] for mark in found.marks if mark[2] > 0.5] == [(10, 15), (29, 33)]
-    assert [[mark[:2] for mark in link[3] if mark[2] > 0.5] for link in found.links] == [[(0, 3)], [(20, 23)]]
+def test_a_model_learns_labels_spans_and_a_target_for_each(start, task, tmp_path):
+    pairs = [((10, 15), (0, 3), True), ((29, 33), (20, 23), False)]
+    rude = Example("you are a moron and she is a fool", "", "en", INSULT, [(10, 15), (29, 33)], pairs, rate=2)
+    polite = Example("have a nice day", "", "en", CLEAN, rate=2)
+    fit(tmp_path / "model", LabelLoss(Model(start, task)), [rude, polite], [], Schedule(120, 4, 5e-3), None)
+    detector = Muted.from_pretrained(tmp_path / "model")
+    found = detector.analyze(rude.text, language="en")
+    assert found.scores["insult"] > 0.5 > found.scores["threat"]
+    assert [(span.text, span.target.text) for span in found.spans] == [("moron", "you"), ("fool", "she")]
+    assert detector.analyze(polite.text, language="en").offensive is False
 
 
-def test_the_relation_loss_is_zero_only_for_the_teacher_itself(start, backbone, written, tmp_path):
-    trainee = Trainee(start, SPANS)
-    part = Batches(written[:8], plan_steps(written[:8], 1, 8, 0, pad=False), trainee.encoder, 2048, False)[0][0]
-    batch = {name: torch.from_numpy(array) for name, array in part.items()}
+def test_relations_add_nothing_to_the_loss_only_for_the_teacher_itself(start, task, written):
+    teacher, copy, short = (Model(start, task) for _ in range(3))
+    keep_layers(short.classifier.base_model, [0])
+    batch = Batches(written[:8], teacher.tokenizer, 8)[0]
 
-    def loss(student):
-        encoders = (Trainee(folder, SPANS).network.classifier.base_model for folder in (student, start))
-        return RelationLoss(*encoders).eval()(batch).item()
+    def added(student):
+        losses = [DistillationLoss(student, teacher, trust=0.5, relations=on).eval()(batch) for on in (True, False)]
+        return (losses[0] - losses[1]).item()
 
-    assert loss(start) == pytest.approx(0, abs=1e-5)
-    assert loss(stages.cut(tmp_path / "short", str(backbone), start, [0])) > 0.01
+    assert added(copy) == pytest.approx(0, abs=1e-5)
+    assert added(short) > 0.01
 
 
-def test_augmentation_keeps_marks_on_their_words(start, written):
-    augment = Augmenter(written, Trainee(start, SPANS).lexicon, padding=True)
-    example = Example(
-        "@USER honestly 馬鹿 again.", "", "en", (1.0, None), [(15, 17, 1.0)], [(15, 17, None, [(0, 5, 1)])]
-    )
-    edited = [augment(example, Random(seed), padding=seed % 90) for seed in range(300)]
-    assert len({variant.text for variant in edited}) > 250
+def test_calibration_makes_scores_mean_the_same_in_a_language_whose_dev_posts_are_mostly_clean(start, task, written):
+    """Nothing in these texts tells their label, so any difference between the languages would be the corpora's."""
+    dev = [
+        Example(example.text, "", language, [float(number % period == 0), *UNKNOWN])
+        for language, script, period in [("en", str.isascii, 2), ("ru", lambda text: not text.isascii(), 10)]
+        for number, example in enumerate([example for example in written if script(example.text)][:300])
+    ]
+    model = Model(start, task)
+    model.classifier.classifier.out_proj.weight.data *= 30
+    model.classifier.classifier.out_proj.bias.data += 4
+    before = predict(model, dev)
+    calibrate_labels(model, dev)
+    after = predict(model, dev)
+    scores = torch.tensor(after[:, 0]).sigmoid()
+    assert [scores[:300].mean(), scores[300:].mean()] == pytest.approx([0.3, 0.3], abs=0.04)
+    np.testing.assert_array_equal(after[:, 1:], before[:, 1:])
+
+
+def test_augmentation_keeps_marks_on_their_words_and_the_offence_in_the_labels(written):
+    augment = Augmenter(example._replace(pairs=()) for example in written)
+    example = Example("@USER honestly 馬鹿 again.", "", "en", INSULT, [(15, 17)], [((15, 17), (0, 5), None)])
+    edited = [augment(example, Random(seed)) for seed in range(300)]
+    assert len({variant.text for variant in edited}) > 150
     for variant in edited:
-        [(start, end, _)], [(_, _, _, [(first, last, _)])] = variant.marks, variant.links
-        assert variant.text[start:end] == "馬鹿"
-        assert variant.text[first] == "@"
+        [(start, end)], [(_, (first, last), _)] = variant.spans, variant.pairs
+        assert (variant.text[start:end], variant.text[first], variant.labels) == ("馬鹿", "@", INSULT)
         assert " " not in variant.text[first:last]

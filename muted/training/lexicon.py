@@ -1,11 +1,12 @@
-"""The slips that the normaliser mends: those of a rude word that are no word, and no likelier slip of another."""
+"""What the normaliser and the language guard know of words: how common each is, and the typos of rude ones."""
 
-import re
-from collections import Counter
+import math
 from collections.abc import Iterable, Mapping
 from string import ascii_lowercase
 
-from muted.training.examples import Example
+import regex
+
+from muted.text.lexicon import COMMON, Lexicon
 
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _PLACES = {key: (row, column + row / 2) for row, keys in enumerate(_ROWS) for column, key in enumerate(keys)}
@@ -16,22 +17,37 @@ _NEIGHBOURS = {
 _SHORTEST = 4
 # Zipf frequencies. A common slip is in the word lists itself, though far rarer than its word.
 _RAREST_WORD, _COMMONEST_SLIP, _LEAD = 2.7, 2.3, 2.0
-_FEWEST_USES, _TELLING_SHARE = 8, 0.5
+_STRETCHED = regex.compile(r"(.)\1\1")
+_ALPHABETIC = regex.compile(r"[\p{Latin}\p{Cyrillic}]+")
 
 
-def telling_words(posts: Iterable[Example]) -> list[str]:
-    """Words that stand mostly in offensive or hateful posts, rude or not: an evader misspells those too."""
-    uses: Counter[str] = Counter()
-    offensive: Counter[str] = Counter()
-    for post in posts:
-        words = set(re.findall(r"[^\W\d_]{4,}", post.text.lower()))
-        uses.update(words)
-        offensive.update(words if any(label and label >= 0.5 for label in post.labels) else ())
-    return sorted(word for word, count in offensive.items() if count >= max(_FEWEST_USES, _TELLING_SHARE * uses[word]))
+def make_lexicon(languages: Iterable[str], rude: Iterable[str] = (), other_words: Iterable[str] = ()) -> Lexicon:
+    """Words at their highest frequency in any of the languages. `other_words` are common, but in no frequency list."""
+    from wordfreq import cB_to_zipf, get_frequency_list
+
+    frequencies = dict.fromkeys(other_words, COMMON)
+    every_word = dict(frequencies)
+    for language in sorted(languages):
+        for rank, words in enumerate(get_frequency_list(language)):
+            zipf = cB_to_zipf(-rank)
+            for word in words:
+                if zipf > every_word.get(word, 0.0):
+                    every_word[word] = zipf
+                if zipf >= 1.5 and word.isalpha() and zipf >= max(_rarest(word), frequencies.get(word, 0.0)):
+                    frequencies[word] = zipf
+    return Lexicon.from_frequencies(frequencies, find_slips(rude, every_word))
+
+
+def _rarest(word: str) -> float:
+    # A stretched word in the lexicon would pass for a plain one, and an accented one outside it would lose its accent.
+    if word.isascii() or _ALPHABETIC.fullmatch(word):
+        return 3.3 if _STRETCHED.search(word) else 2.5 if word.isascii() else 2.2
+    # Of other scripts, the normaliser needs only pairs of characters, to join what was spaced out.
+    return COMMON if len(word) == 2 else math.inf
 
 
 def find_slips(words: Iterable[str], frequencies: Mapping[str, float]) -> dict[str, str]:
-    """Each slip, and the one of `words` that was meant."""
+    """Each slip of one of `words` that is no word and no likelier slip of another, with the word that was meant."""
 
     def zipf(word: str) -> float:
         return frequencies.get(word.casefold(), 0.0)

@@ -1,0 +1,123 @@
+"""The recipe of the stereotype checker, and of the paper's plain hate classifier, LM-HS."""
+
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from tokenizers import Tokenizer
+
+from muted.cache import cache_folder
+from muted.runtime.locate import locate
+from muted.runtime.settings import Settings
+from muted.training.augment import Augmenter
+from muted.training.backbone import MINILM, cut_backbone, keep_layers, load_backbone, narrow
+from muted.training.calibrate import calibrate_checker
+from muted.training.examples import Example, read_examples, write_examples
+from muted.training.export import release
+from muted.training.lexicon import make_lexicon
+from muted.training.loop import Schedule
+from muted.training.losses import LabelLoss
+from muted.training.model import Model, Task, save_encoder
+from muted.training.stages import claim, finished, fit, on_main_process, stage
+from muted.training.vocabulary import choose_vocabulary
+
+ENTAILMENT = Task(("entailment", "neutral", "contradiction"), independent=False)
+HATE = Task(("not_hate", "hate"), independent=False)
+
+_SOURCES = ("training/checker.py", "stereotypes/data")
+_LONGEST = 256
+# The first window of a longer post may lack what its label rests on.
+_LONGEST_POST = 800
+_PAPER_STYLE_RATE = 1.5
+_DEV_EXAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class CheckerRecipe:
+    """Each method makes what it needs first, and returns the folder that it made."""
+
+    work: Path
+    start: str = MINILM
+    layers: tuple[int, ...] = (0, 1, 2, 3)
+    neurons: int = 1024
+    backbone: str | None = None
+    """A model to fine-tune whole, as the paper does with RoBERTa."""
+    vocabulary: int = 24_000
+    effort: float = 1.0
+    seed: int = 0
+
+    def run(self, output: Path) -> None:
+        self.claim()
+        trained = self._fine_tune("lm-sie", ENTAILMENT, ("train", "hard-train"), ("dev", "hard-dev"))
+        harmless = [example.text for example in self._read("harmless-dev")]
+        on_main_process(lambda: release(trained, output, lambda folder: calibrate_checker(folder, harmless)))
+
+    def run_baseline(self) -> Path:
+        self.claim()
+        return self._fine_tune("lm-hs", HATE, ("hs-train",), ("hs-dev",))
+
+    def claim(self) -> None:
+        claim(self.work, asdict(self) | {"work": None}, _SOURCES)
+
+    def data(self) -> Path:
+        def write(folder: Path) -> None:
+            from muted.stereotypes.data import load_rows
+
+            rows = self.work / "data"
+            for name in ("train", "hard-train", "dev", "hard-dev", "hs-train", "hs-dev"):
+                write_examples(folder / f"{name}.jsonl", _examples(name, load_rows(name, rows)))
+            harmless = (row for row in load_rows("hs-dev", rows) if row["harmless"])
+            write_examples(folder / "harmless-dev.jsonl", _examples("hs-dev", harmless))
+
+        return stage(self.work / "examples", write)
+
+    def pretrained(self) -> Path:
+        """The start of both models."""
+        data = self.data()
+
+        def write(folder: Path) -> None:
+            if self.backbone:
+                encoder, tokenizer = load_backbone(self.backbone)
+            else:
+                pairs = read_examples(data / "train.jsonl", data / "hard-train.jsonl")
+                texts = sorted({text for pair in pairs for text in (pair.text, str(pair.second))})
+                source = Tokenizer.from_file(str(locate(self.start) / "tokenizer.json"))
+                tokenizer = choose_vocabulary(source, {"en": texts}, self.vocabulary)
+                encoder = cut_backbone(self.start, tokenizer)
+                keep_layers(encoder, self.layers)
+                narrow(encoder, tokenizer, texts[:: 1 + len(texts) // 1000], self.neurons)
+            save_encoder(folder, encoder, tokenizer, make_lexicon(["en"]), Settings(window=_LONGEST, languages=("en",)))
+
+        return stage(self.work / "start", write)
+
+    def _fine_tune(self, name: str, task: Task, train: Iterable[str], dev: Iterable[str]) -> Path:
+        if not finished(folder := self.work / name):
+            model = Model(self.pretrained(), task, self.seed, dropout=0.1 if self.backbone else 0.0)
+            schedule = Schedule(self.effort, 64, 3e-5 if self.backbone else 3e-4, self.seed, longest=_LONGEST)
+            examples = [example for part in train for example in self._read(part)]
+            watched = [example for part in dev for example in self._read(part)[:_DEV_EXAMPLES]]
+            # The paper's plain classifier is attacked as it is, with no edits in training.
+            fit(folder, LabelLoss(model), examples, watched, schedule, None if task is HATE else Augmenter())
+        return folder
+
+    def _read(self, name: str) -> list[Example]:
+        return read_examples(self.data() / f"{name}.jsonl")
+
+
+def train_hate_baseline() -> Path:
+    """The folder of LM-HS, which is trained first if it is not in the cache."""
+    recipe = CheckerRecipe(cache_folder("stereotypes"))
+    if not (recipe.work / "lm-hs").exists():
+        print("Training LM-HS takes from five to twenty minutes on one core.", file=sys.stderr)
+    return recipe.run_baseline()
+
+
+def _examples(name: str, rows: Iterable[Mapping[str, Any]]) -> Iterator[Example]:
+    classes = range(len(HATE.labels)) if name.startswith("hs-") else ENTAILMENT.labels
+    rate = _PAPER_STYLE_RATE if name == "train" else 1.0
+    for row in rows:
+        if len(row["post"]) <= _LONGEST_POST:
+            labels = [float(row["label"] == choice) for choice in classes]
+            yield Example(row["post"], name, "en", labels, second=row.get("stereotype"), rate=rate)
