@@ -22,6 +22,11 @@ Figures = dict[str, Any]
 
 _WEAKEST_FUNCTIONS = 5
 _PRETRAINED_LAYERS = 12
+# The two-label detector read only these. The recipe reads every corpus with a training split.
+_TWO_LABEL_CORPORA = (
+    "tsd tbo sbic civil-adce civil-identities jigsaw-wiki davidson olid dynahate paradetox-en germeval2018 gahd"
+    " ross2016 mlma ftr toxifrench-jigsaw offendes told-br tatoeba-anki ntrex"
+)
 _MEANINGS = {
     "offensive": "Abuse, hate, threats or profanity",
     "hate": "An attack on people for a protected trait",
@@ -59,9 +64,15 @@ def render(model: str) -> str:
         bias=_bias(model, by_post, sets) if "hatecheck/en" in sets else NOT_MEASURED,
         without_labels=_without_labels(languages),
         origin=_origin(model, layers),
-        training_data=credits(name for name, corpus in CORPORA.items() if "train" in corpus.splits),
+        training_data=credits(_training_corpora(checkpoint)),
         test_data=credits(name for name, corpus in CORPORA.items() if corpus.splits == ("test",)),
     )
+
+
+def _training_corpora(checkpoint: Checkpoint) -> list[str]:
+    if len(checkpoint.labels) == 2:
+        return _TWO_LABEL_CORPORA.split()
+    return [name for name, corpus in CORPORA.items() if "train" in corpus.splits]
 
 
 def _listed(languages: Iterable[str]) -> str:
