@@ -22,6 +22,7 @@ eval: $(VENV)/installed
 	$(BIN)/python -m eval.stereotypes --only baselines pairs suggest word-pairs
 	$(BIN)/python -m eval.attacks --only detectors lm-sie
 	$(BIN)/python -m eval.speed
+	$(BIN)/python -m eval.serving
 	$(BIN)/python -m eval.load
 	$(BIN)/python -m eval.report
 

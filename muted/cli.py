@@ -13,6 +13,7 @@ from muted.render.terminal import plain
 COMMANDS = {
     "check": "Show the offensive words of one text, and their targets.",
     "scan": "Analyse every row of a file.",
+    "evaluate": "Measure models on your own labelled file, and choose thresholds.",
     "stereotype": "Check whether a post implies a stereotype.",
     "attack": "Show which small edits fool a classifier.",
     "serve": "Start the HTTP API, which also speaks Perspective's and OpenAI's formats.",

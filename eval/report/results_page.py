@@ -15,6 +15,7 @@ SECTIONS = {
     "stereotypes": "Stereotypes",
     "attacks": "Attacks",
     "speed": "Speed",
+    "serving": "The HTTP API under load",
     "load": "The app under load",
 }
 

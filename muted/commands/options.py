@@ -12,9 +12,13 @@ from muted.spans.targets import TARGET_METHODS
 from muted.text.language import LANGUAGES
 
 
-def add_detector_options(parser: argparse.ArgumentParser) -> None:
+def add_detector_options(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
     model = parser.add_argument_group("model")
-    model.add_argument("--model", help=f"Hub id or folder of an encoder classifier (default: {DETECTOR})")
+    model.add_argument(
+        "--model",
+        action="append" if several else "store",
+        help=f"Hub id or folder of an encoder classifier{'; repeatable' * several} (default: {DETECTOR})",
+    )
     model.add_argument("--revision", help="branch, tag or commit of a Hub model")
     model.add_argument("--label", help="the model's label that means offensive, where that is not evident")
     model.add_argument("--backend", choices=BACKENDS, help="default: onnx where the model has an export")

@@ -111,7 +111,8 @@ class Moderator:
 
 
 def _score(scored: Result | Passage, label: str) -> float:
-    return scored.scores.get(label, scored.score or 0.0) if label == OFFENSIVE else scored.scores[label]
+    """The overall score is never under the verdict's, which for some models is the highest of several labels."""
+    return max(scored.scores.get(label, 0.0), scored.score or 0.0) if label in _OVERALL else scored.scores[label]
 
 
 def _marked(result: Result, banned: Iterable[Interval]) -> Result:

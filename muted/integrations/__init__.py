@@ -1,0 +1,1 @@
+"""Muted in other libraries' pipelines, one module for each."""
