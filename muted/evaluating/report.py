@@ -10,13 +10,14 @@ from muted.render.page import whole_page
 from muted.spans.results import Result
 
 _STYLES = """
+body { max-width: 64rem; }
 h2 { margin: 1.6em 0 0.5em; font-size: 1.25em; overflow-wrap: anywhere; }
 .figures { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-size: 0.9em; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.35em 0.5em; text-align: start; vertical-align: top; }
 tbody { border-top: 1px solid var(--mu-rule); }
-.charts { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(19em, 100%), 1fr)); gap: 1em; }
-.charts text { fill: currentColor; font-size: 9px; }
+.charts { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(14em, 100%), 1fr)); gap: 1em; }
+.charts text { fill: currentColor; font-size: 12px; }
 .charts .grid { stroke: var(--mu-rule); }
 article { margin: 0.6em 0; padding: 0.6em 1em; max-height: 24em; overflow-y: auto; }
 article { border: 1px solid var(--mu-rule); border-radius: 0.5em; }

@@ -65,20 +65,17 @@ class Moderator:
         return replace(_marked(result, banned) if banned else result, decision=decision)
 
     def _label_reasons(self, result: Result) -> Iterator[Reason]:
-        if result.score is None:
-            return
-        passages = [passage for passage in result.passages if passage.score is not None] or [
-            Passage(0, len(result.text), result.offensive, result.score, result.scores)
-        ]
+        # A text that is partly unread has no scores of its own, and the passages that were read still count.
+        passages = [passage for passage in result.passages if passage.score is not None]
+        if not passages and result.score is not None:
+            passages = [Passage(0, len(result.text), result.offensive, result.score, result.scores)]
         reasons = []
         for label, thresholds in self._thresholds.items():
             counted = self._not_only(self._ignored, passages) if label == self._overall else passages
             if not counted:
                 continue
             worst = max(counted, key=lambda passage: _score(passage, label))
-            score = _score(result, label)
-            if len(counted) < len(passages):
-                score = min(score, _score(worst, label))
+            score = _score(worst, label)
             for action, threshold in ((BLOCK, thresholds.block), (REVIEW, thresholds.review)):
                 if threshold is not None and score >= threshold:
                     message = f"{label} is {score:.2f}, and the policy's {action} threshold is {threshold:g}."

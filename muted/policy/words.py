@@ -10,7 +10,7 @@ from muted.text.letters import drop_invisible, fold_compatible
 from muted.text.lexicon import Lexicon
 from muted.text.markup import visible_text
 from muted.text.normalise import Normaliser
-from muted.text.rewrite import Interval, Rewrite, to_original
+from muted.text.rewrite import Interval, Rewrite, outside, to_original
 
 Spelling = tuple[str, ...]
 
@@ -21,7 +21,6 @@ _PIECE = regex.compile(
       | \S""",
     regex.VERBOSE | regex.VERSION1,
 )
-_SHOWN = regex.compile(b"\1+")
 # A Zipf frequency: enough for the normaliser to see the word behind a disguise, too little to outrank everyday words.
 _LISTED_FREQUENCY = 4.5
 
@@ -50,15 +49,12 @@ class WordFinder:
         for (start, end), pieces in found:
             if pieces in self._allowed:
                 excused[start:end] = b"\1" * (end - start)
-        shown = bytearray(b"\1" * len(text))
-        for start, end in visible.skipped:
-            shown[start:end] = bytes(end - start)
         # Markup inside a word parts it, as tags are never marked.
         return {
-            part.span(): self._banned[pieces]
+            part: self._banned[pieces]
             for (start, end), pieces in sorted(found)
             if pieces in self._banned and not all(excused[start:end])
-            for part in _SHOWN.finditer(shown, start, end)
+            for part in outside((start, end), visible.skipped)
         }
 
     def _find(self, text: str, steps: Sequence[Rewrite]) -> Iterator[tuple[Interval, Spelling]]:
