@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from muted.commands.file_options import add_layout_options, layout_from
-from muted.commands.options import add_detector_options, analysis_options, load_detector
+from muted.commands.options import add_detector_options, add_policy_option, analysis_options, load_detector, load_policy
 from muted.errors import MutedError
 from muted.render.terminal import plain
 from muted.scan import Progress, scan_file, scan_folder
-from muted.scan.shards import SHARD_FORMATS
+from muted.scan.shard_names import SHARD_FORMATS
 from muted.tables.source import STANDARD_INPUT
+from muted.tables.stores import locate
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,20 +25,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         default=STANDARD_INPUT,
         metavar="FILE",
-        help="CSV, TSV, Excel, JSON Lines, Parquet or plain text; a folder of shards; or - for standard input",
+        help="a table, a platform's export or plain text; a folder of shards; s3://BUCKET/KEY; or - for standard input",
     )
     output = parser.add_argument_group("output")
     output.add_argument(
         "-o", "--output", metavar="OUT", help="a .jsonl, .csv or .parquet file (default: JSON Lines on standard output)"
     )
-    output.add_argument("--report", metavar="PAGE.html", help="also write a report: worst posts, frequent targets")
+    output.add_argument("--report", metavar="PAGE.html", help="also write a report: worst posts, authors, targets")
     only = output.add_mutually_exclusive_group()
     for verdict in ("flagged", "clean"):
         only.add_argument(
             f"--only-{verdict}", dest="keep", action="store_const", const=verdict, help=f"write only the {verdict} rows"
         )
     output.add_argument("--restart", action="store_true", help="discard an unfinished scan of OUT instead of resuming")
+    output.add_argument("--overwrite", action="store_true", help="replace OUT and the report if they exist")
     parser.set_defaults(keep="all")
+    parser.add_argument(
+        "--min-share",
+        type=float,
+        metavar="SHARE",
+        help="flag a row only if this share of its text offends, such as 0.2",
+    )
+    add_policy_option(parser)
     add_layout_options(parser)
     shards = parser.add_argument_group("folders of shards")
     shards.add_argument("--to", choices=SHARD_FORMATS, help="format of the files in the folder OUT (default: as read)")
@@ -48,14 +57,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Exit with 0 when every row has come out, whether scored or not."""
-    if "://" in args.file:
-        raise MutedError("FILE must be a path. Download the file, pipe it in, or mount its bucket.")
-    sharded = args.ray or Path(args.file).is_dir()
+    sharded = args.ray or (args.file != STANDARD_INPUT and locate(args.file).is_dir())
     _check(args, sharded)
     output, report = _destinations(args, sharded)
+    common = {name: getattr(args, name) for name in ("keep", "min_share", "restart", "overwrite")}
+    common |= {"layout": layout_from(args), "report": report, "policy": load_policy(args), **analysis_options(args)}
     detector = load_detector(args)
-    common = {"layout": layout_from(args), "keep": args.keep, "report": report, "restart": args.restart}
-    common |= analysis_options(args)
     start = time.monotonic()
     # Rows that are printed to the terminal would tear the bar.
     with _progress_bar("file" if sharded else "row", hidden=output is sys.stdout.buffer and sys.stdout.isatty()) as bar:

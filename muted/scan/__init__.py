@@ -3,7 +3,7 @@
 from muted.scan.job import Progress, scan_file
 from muted.scan.report import render_report
 from muted.scan.shards import scan_folder
-from muted.scan.summary import Post, Summary
+from muted.scan.summary import Place, Post, Summary
 from muted.tables.columns import ColumnError
 from muted.tables.labelled import read_labelled
 from muted.tables.readers import SUFFIXES
@@ -14,6 +14,7 @@ __all__ = [
     "ColumnError",
     "Layout",
     "Limits",
+    "Place",
     "Post",
     "Progress",
     "Summary",

@@ -6,6 +6,7 @@ import os
 import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 from unittest.mock import patch
 
@@ -13,21 +14,22 @@ from muted.detector import Muted
 from muted.errors import MutedError
 from muted.scan.shards import ShardJob
 
-# Only file names pass through Ray's object store, which would otherwise reserve a third of the memory.
+# Only the numbers of files pass through Ray's object store, which would otherwise reserve a third of the memory.
 _OBJECT_STORE_BYTES = 100_000_000
 
 
-def scan_on_ray(detector: Muted, job: ShardJob, workers: int | None) -> Iterator[str]:
-    """The name of each shard as it is finished."""
+def scan_on_ray(detector: Muted, job: ShardJob, workers: int | None) -> Iterator[int]:
+    """The index of each shard as it is finished."""
     with _connected() as ray:
         resources = ray.cluster_resources()
         on_gpu = getattr(getattr(detector.runtime, "device", None), "type", "cpu") == "cuda"
         available = max(1, int(resources.get("GPU" if on_gpu else "CPU", 0)))
-        most = min(workers or available, len(job.names))
-        shards = ray.data.from_items([{"name": name} for name in job.names], override_num_blocks=len(job.names))
+        count = len(job.shards)
+        most = min(workers or available, count)
+        shards = ray.data.from_items([{"id": index} for index in range(count)], override_num_blocks=count)
         scanned = shards.map_batches(
             ShardWorker,
-            fn_constructor_args=(pickle.dumps(detector), job),
+            fn_constructor_args=(pickle.dumps(detector), job, on_gpu),
             batch_size=1,
             compute=ray.data.ActorPoolStrategy(
                 min_size=min(most, available), max_size=most, max_tasks_in_flight_per_actor=1
@@ -37,30 +39,42 @@ def scan_on_ray(detector: Muted, job: ShardJob, workers: int | None) -> Iterator
         )
         try:
             for batch in scanned.iter_batches(batch_size=None, prefetch_batches=0):
-                for name, error in zip(batch["name"], batch["error"], strict=True):
+                for index, error in zip(batch["id"], batch["error"], strict=True):
                     if error:
                         raise MutedError(error)
-                    yield name
+                    yield index
         except ray.exceptions.RayError as error:
             reason = str(error).strip().splitlines()[-1]
             raise MutedError(f"A Ray worker failed: {reason} Run the same command again to resume.") from error
 
 
 class ShardWorker:
-    def __init__(self, detector: bytes, job: ShardJob) -> None:
-        self._detector = pickle.loads(detector)
-        self._job = job
-        # Ray gives the actor one core, whatever the size of its node.
-        if hasattr(self._detector.runtime, "threads"):
-            self._detector.runtime.threads = 1
+    def __init__(self, detector: bytes, job: ShardJob, on_gpu: bool) -> None:
+        # Ray leaves every GPU of the node visible to an actor that asked for none, and torch would take one.
+        if not on_gpu:
+            os.environ["CUDA_VISIBLE_DEVICES"] = ""
+        self._pickled, self._job = detector, job
 
     def __call__(self, batch: dict[str, Any]) -> dict[str, Any]:
-        return {"name": batch["name"], "error": [self._scan(str(name)) for name in batch["name"]]}
+        return {"id": batch["id"], "error": [self._scan(int(index)) for index in batch["id"]]}
 
-    def _scan(self, name: str) -> str:
+    @cached_property
+    def _detector(self) -> Muted:
+        try:
+            detector = pickle.loads(self._pickled)
+        except (MutedError, OSError) as error:
+            raise MutedError(
+                f"A worker cannot load the model, whose folder must be at the same path on every node. {error}"
+            ) from error
+        # Ray gives the actor one core, whatever the size of its node.
+        if hasattr(detector.runtime, "threads"):
+            detector.runtime.threads = 1
+        return detector
+
+    def _scan(self, index: int) -> str:
         """What the user has to put right, if anything. Raised, it would arrive wrapped in pages of Ray's traceback."""
         try:
-            self._job.scan(self._detector, name)
+            self._job.scan(self._detector, self._job.shards[index])
         except (MutedError, OSError) as error:
             return str(error)
         return ""

@@ -1,5 +1,6 @@
 """The results of an unfinished scan, one a line, from which the same command carries on."""
 
+import hashlib
 import json
 import time
 import zlib
@@ -9,25 +10,31 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
 
+from muted.cache import cache_folder
 from muted.detector import Muted
 from muted.errors import MutedError
-from muted.tables.source import Source
+from muted.scan.judging import Criteria
+from muted.tables.stores import Location, S3Path
 from muted.tables.table import DETECTED, Layout
 from muted.tables.writers import Stored
+from muted.tables.writers.outcome import Outcome
 
-FORMAT = 1
+FORMAT = 2
 _LOCK, _RESULTS, _DRAFT = "lock", "results.part", "output.part"
 _MODEL_SUFFIXES = (".safetensors", ".onnx", ".bin", ".json")
 _CHECKED_BYTES = 1 << 20
 _FLUSH_SECONDS = 0.5
 
 
-def describe_job(detector: Muted, source: Source, layout: Layout, options: dict[str, Any]) -> dict[str, Any]:
-    """Everything on which the results depend, as JSON. Defaults are left out, so that a new option changes nothing."""
+def describe_job(detector: Muted, digest: str, layout: Layout, criteria: Criteria) -> dict[str, Any]:
+    """Everything on which the results depend, as JSON."""
     given = {name: value for name, value in asdict(layout).items() if value != getattr(DETECTED, name)}
+    policy = criteria.policy and criteria.policy.to_dict()
+    options = criteria.options | {"min_share": criteria.min_share, "policy": policy}
+    options |= {"threshold": criteria.threshold(detector), "span_thresholds": detector.span_thresholds}
     given |= {name: value for name, value in options.items() if value not in (None, [])}
     model = [_weights(detector.checkpoint.folder) or detector.name, detector.offensive_labels]
-    return json.loads(json.dumps({"format": FORMAT, "input": source.digest(), "model": model, "options": given}))
+    return json.loads(json.dumps({"format": FORMAT, "input": digest, "model": model, "options": given}))
 
 
 def _weights(folder: Path) -> dict[str, int]:
@@ -41,7 +48,12 @@ def _weights(folder: Path) -> dict[str, int]:
     return sums
 
 
-def check_same_job(place: Path, stored: dict[str, Any], job: dict[str, Any]) -> None:
+def check_same_job(place: Location, stored: dict[str, Any], job: dict[str, Any]) -> None:
+    if stored.get("format") != FORMAT:
+        raise MutedError(
+            f"{place} holds an unfinished scan by another version of Muted, whose results differ from this one's. "
+            "Finish it with that version, or add --restart to discard it."
+        )
     if changed := [part for part in job if stored.get(part) != job[part]]:
         raise MutedError(
             f"{place} holds an unfinished scan that differs from this one in its {' and '.join(changed)}. "
@@ -50,13 +62,16 @@ def check_same_job(place: Path, stored: dict[str, Any], job: dict[str, Any]) -> 
 
 
 @contextmanager
-def open_journal(output: Path, job: dict[str, Any], *, restart: bool, wait: float = 0) -> Iterator["Journal"]:
-    """The journal beside `output`. It is removed if the block succeeds, and kept if it fails."""
+def open_journal(output: Location, job: dict[str, Any], *, restart: bool, wait: float = 0) -> Iterator["Journal"]:
+    """The journal beside `output`, or for a bucket in the cache. It is kept only if the block fails."""
     from filelock import FileLock, Timeout
 
     output = output.resolve()
-    folder = output.with_name(f"{output.name}.partial")
-    folder.mkdir(mode=0o700, exist_ok=True)
+    if isinstance(output, S3Path):
+        folder = cache_folder("scans") / hashlib.sha256(output.key.encode()).hexdigest()[:32]
+    else:
+        folder = output.with_name(f"{output.name}.partial")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with ExitStack() as stack:
         try:
             stack.enter_context(FileLock(folder / _LOCK, timeout=wait))
@@ -72,7 +87,7 @@ def open_journal(output: Path, job: dict[str, Any], *, restart: bool, wait: floa
 
 
 class Journal:
-    """The first line describes the job, and each further line is the result of the next row."""
+    """The first line describes the job, and each further line is the outcome of the next row."""
 
     def __init__(self, folder: Path, file: IO[bytes], job: dict[str, Any], restart: bool) -> None:
         self.draft = folder / _DRAFT
@@ -85,7 +100,7 @@ class Journal:
             file.truncate(0)
             self.extend([json.dumps(job)])
 
-    def recover(self) -> Iterator[dict[str, Any]]:
+    def recover(self) -> Iterator[Outcome]:
         """The results that are whole. What a kill or a power cut left after them is cut off."""
         end = 0
         for index, (_, result) in enumerate(self._lines()):
@@ -103,7 +118,7 @@ class Journal:
                 flushed = time.monotonic()
         self._file.flush()
 
-    def results(self) -> Iterator[Stored]:
+    def outcomes(self) -> Iterator[Stored]:
         lines = self._lines()
         next(lines)
         return lines

@@ -1,17 +1,19 @@
 """A summary as one HTML page that loads nothing and runs nothing."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
 from muted.render.html import ROOT_CLASS, escape, heat_map, legend, meter, pair_list, stylesheet
-from muted.scan.summary import Post, Summary
+from muted.scan.summary import Place, Post, Summary
 from muted.tables.table import counted
 
-SHOWN_TARGETS = 15
+SHOWN_NAMES = 15
 _PAGE_STYLES = """
 :root { color-scheme: light dark; }
 body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; font-family: system-ui, sans-serif; }
 h1 { font-size: 1.6rem; overflow-wrap: anywhere; }
+#blur:checked ~ .mu .mu-sensitive:not(:hover, :active) { filter: blur(0.38em); }
 """
 
 
@@ -27,6 +29,7 @@ def render_report(summary: Summary, title: str) -> str:
 </head>
 <body>
 <h1>Scan of <bdi>{escape(title)}</bdi></h1>
+<input type="checkbox" id="blur" checked> <label for="blur">Blur offensive words (point at one to read it)</label>
 {report_body(summary)}
 </body>
 </html>
@@ -40,8 +43,18 @@ def report_styles() -> str:
 
 
 def report_body(summary: Summary) -> str:
-    notes = "".join(f"<li>{escape(line)}</li>" for line in summary.lines()[1:])
-    parts = [_counts(summary), f'<ul class="mu-note">{notes}</ul>', _targets(summary), _worst(summary)]
+    about = f"<bdi>{escape(summary.source)}</bdi>, scanned on {escape(summary.date)} with {escape(summary.model)}."
+    notes = "".join(f"<li>{escape(line)}</li>" for line in summary.remarks())
+    labels = f"Posts by label, from a score of {summary.threshold:g}"
+    parts = [
+        f'<p class="mu-note">{about}</p>',
+        _counts(summary),
+        f'<ul class="mu-note">{notes}</ul>',
+        _tally(labels, "Label", list(summary.labels.items())),
+        _tally("Authors with the most flagged posts", "Author", summary.authors.most_common(SHOWN_NAMES)),
+        _tally("Most frequent targets", "Target", summary.targets.most_common(SHOWN_NAMES), "mu-sensitive"),
+        _worst(summary),
+    ]
     return f'<div class="{ROOT_CLASS} mu-report">{"".join(parts)}</div>'
 
 
@@ -54,29 +67,47 @@ def _counts(summary: Summary) -> str:
     return f'<dl class="mu-counts">{"".join(cells)}</dl>'
 
 
-def _targets(summary: Summary) -> str:
-    frequent = summary.targets.most_common(SHOWN_TARGETS)
-    if not frequent:
+def _tally(title: str, heading: str, counts: Sequence[tuple[str, int]], css_class: str = "") -> str:
+    if not counts:
         return ""
+    most = max(1, *(count for _, count in counts))
     rows = "".join(
-        f'<tr><td><bdi class="mu-sensitive">{escape(target)}</bdi></td><td>{count:,}</td>'
-        f'<td><div class="mu-bar"><span style="width:{count / frequent[0][1]:.0%}"></span></div></td></tr>'
-        for target, count in frequent
+        f'<tr><td><bdi class="{css_class}">{escape(name)}</bdi></td><td>{count:,}</td>'
+        f'<td><div class="mu-bar"><span style="width:{count / most:.0%}"></span></div></td></tr>'
+        for name, count in counts
     )
-    head = '<tr><th scope="col">Target</th><th scope="col">Posts</th><td></td></tr>'
-    return f'<h2>Most frequent targets</h2><table class="mu-targets">{head}{rows}</table>'
+    head = f'<tr><th scope="col">{heading}</th><th scope="col">Posts</th><td></td></tr>'
+    return f'<h2>{title}</h2><table class="mu-tally">{head}{rows}</table>'
 
 
 def _worst(summary: Summary) -> str:
     if not summary.worst:
         return "<p>No post was flagged.</p>"
-    several_files = len({post.file for post in summary.worst}) > 1
-    shown = f"{counted(len(summary.worst), 'post')} of {summary.flagged:,} flagged, by score, each text once."
-    posts = "".join(_post(post, several_files) for post in summary.worst)
-    return f'<h2>Worst posts</h2><p class="mu-note">{shown} They may be abusive.</p>{legend()}{posts}'
+    covered = sum(post.count for post in summary.worst)
+    shown = f"{counted(covered, 'post')} of {summary.flagged:,} flagged, by score. They may be abusive."
+    posts = "".join(_post(post, summary.source) for post in summary.worst)
+    return f'<h2>Worst posts</h2><p class="mu-note">{shown}</p>{legend()}{posts}'
 
 
-def _post(post: Post, with_file: bool) -> str:
-    place = f"Row {post.row:,}" + (f" of <bdi>{escape(post.file)}</bdi>" if with_file else "")
-    head = f'<div class="mu-verdict"><b>{place}</b>{meter("Score", post.result.score or 0)}</div>'
-    return f'<article>{head}<div class="mu-post">{heat_map(post.result)}{pair_list(post.result)}</div></article>'
+def _post(post: Post, source: str) -> str:
+    first, *others = (_place(place, source) for place in post.places)
+    score = "" if post.result.score is None else meter("Score", post.result.score)
+    parts = [f'<div class="mu-verdict"><span>{first}</span>{score}</div>']
+    if decision := post.result.decision:
+        reasons = " ".join(reason.message for reason in decision.reasons)
+        # A reason may quote a banned word.
+        parts.append(
+            f'<p class="mu-note"><b>{decision.action}</b>: <span class="mu-sensitive">{escape(reasons)}</span></p>'
+        )
+    parts.append(f'<div class="mu-post">{heat_map(post.result)}{pair_list(post.result)}</div>')
+    if others:
+        more = [f"and {post.count - len(post.places):,} more"] if post.count > len(post.places) else []
+        listed = "".join(f"<li>{line}</li>" for line in others + more)
+        parts.append(f'<div class="mu-note mu-repeats">Posted {post.count:,} times. Also in:<ul>{listed}</ul></div>')
+    return f"<article>{''.join(parts)}</article>"
+
+
+def _place(place: Place, source: str) -> str:
+    row = f"Row {place.row:,}" + ("" if place.file == source else f" of <bdi>{escape(place.file)}</bdi>")
+    facts = {"column ": place.column, "by ": place.author, "": place.time, "id ": place.id}
+    return " · ".join([f"<b>{row}</b>", *(f"{name}<bdi>{escape(fact)}</bdi>" for name, fact in facts.items() if fact)])

@@ -2,27 +2,30 @@
 
 import json
 import os
-import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from muted.detector import Muted
 from muted.errors import MutedError, require
-from muted.scan.job import KEEP, FileScan, Progress, checked_options, write_report
+from muted.scan.job import RESUMES, FileScan, Progress, write_report
 from muted.scan.journal import check_same_job, describe_job
+from muted.scan.judging import Criteria
+from muted.scan.shard_names import SHARD_FORMATS, Shard, list_shards
 from muted.scan.summary import Summary
 from muted.spans.options import check_choice
-from muted.tables.destination import check_destination, replacing
-from muted.tables.readers import FORMAT_BY_SUFFIX
-from muted.tables.source import open_source
-from muted.tables.table import DETECTED, UNLIMITED, Layout, counted
-from muted.tables.writers import output_format
+from muted.tables.destination import check_destination, check_unused, naming_full_disk, replacing
+from muted.tables.packing import PACKINGS
+from muted.tables.readers import FORMAT_BY_SUFFIX, read_table
+from muted.tables.source import Source, open_source
+from muted.tables.stores import Location, S3Path, files_under, lies_within, locate, make_parent, remove_tree
+from muted.tables.table import DETECTED, UNLIMITED, EmptyFileError, Layout, Table, counted
 
-SHARD_FORMATS = ("jsonl", "csv", "parquet")
 # Spark, Arrow and Ray pass over names that start with an underscore, so none takes this for data.
 UNFINISHED = "_unfinished"
+# A bucket has no empty folders.
+_MARKER = "started"
 # A worker that was killed may hold its lock for a moment after its successor has started.
 _LOCK_SECONDS = 30
 
@@ -34,10 +37,12 @@ def scan_folder(
     *,
     layout: Layout = DETECTED,
     keep: str = "all",
+    min_share: float | None = None,
     to: str | None = None,
     report: str | os.PathLike[str] | None = None,
     progress: Callable[[Progress], object] = lambda _: None,
     restart: bool = False,
+    overwrite: bool = False,
     ray: bool = False,
     workers: int | None = None,
     **options: Any,
@@ -45,118 +50,141 @@ def scan_folder(
     """Scan each file under `folder` into the folder `output`, in the format `to` or else the file's own.
 
     The output files appear together, when all are done; until then the same call resumes. `progress` counts files.
-    With `ray`, up to `workers` Ray actors share the files.
+    With `ray`, up to `workers` Ray actors share the files. The other arguments are those of `scan_file`.
     """
-    check_choice("keep", keep, KEEP)
     check_choice("to", to, SHARD_FORMATS)
+    criteria = Criteria.checked(detector, keep, min_share, options)
     if ray:
         require("ray", "ray", "pyarrow", "pandas")
-    folder, output = Path(folder).resolve(), Path(output).resolve()
-    names, ignored = _plan(folder, to)
-    report = None if report is None else Path(report)
-    if report:
-        for name in names:
-            check_destination(report, (folder / name).stat())
-    job = ShardJob(folder, output, names, layout, keep, checked_options(detector, options))
-    job.prepare(restart)
+    source, target = locate(folder).resolve(), locate(output).resolve()
+    shards, ignored = list_shards(source, to)
+    page = None if report is None else locate(report)
+    if page:
+        for path in (source / shard.name for shard in shards) if page.exists() else ():
+            check_destination(page, path if isinstance(path, S3Path) else path.stat())
+        check_destination(page, None)
+        if not overwrite:
+            check_unused(page)
+    job = ShardJob(source, target, shards, layout, criteria)
+    job.prepare(detector, restart=restart, overwrite=overwrite)
 
-    finished: Iterable[str]
+    finished: Iterable[object]
     if ray:
         from muted.scan.cluster import scan_on_ray
 
         finished = scan_on_ray(detector, job, workers)
     else:
-        finished = (job.scan(detector, name) for name in names)
-    progress(Progress(0, len(names)))
+        finished = map(partial(job.scan, detector), shards)
+    progress(Progress(0, len(shards)))
     for done, _ in enumerate(finished, 1):
-        progress(Progress(done, len(names)))
+        progress(Progress(done, len(shards)))
 
-    summary = job.publish()
+    summary = job.summary(detector)
     if ignored:
         summary.notes.append(f"Passed over {counted(len(ignored), 'file')} of other kinds, such as {ignored[0]}.")
-    if report:
-        write_report(report, summary, folder.name)
+    if page:
+        write_report(page, summary, RESUMES)
+    job.publish()
     return summary
-
-
-def _plan(folder: Path, to: str | None) -> tuple[dict[str, str], list[str]]:
-    """The name of each shard with that of its output, and the files that are not shards."""
-    if not folder.is_dir():
-        raise MutedError(f"{folder} is not a folder. Give a folder of Parquet or JSON Lines files.")
-    names, ignored = {}, []
-    for path in sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file()):
-        if any(part.startswith(("_", ".")) for part in path.parts):
-            continue
-        plain = path.with_suffix("") if path.suffix.lower() == ".gz" else path
-        own = FORMAT_BY_SUFFIX.get(plain.suffix.lower())
-        if own is None:
-            ignored.append(str(path))
-            continue
-        chosen = to or {"xlsx": "csv"}.get(own, own)
-        names[str(path)] = f"{plain.with_suffix('')}.{chosen}{'.gz' * (plain != path and chosen != 'parquet')}"
-        output_format(Path(names[str(path)]))
-    if not names:
-        raise MutedError(f"{folder} holds no Parquet, JSON Lines, CSV or Excel files.")
-    if len(set(names.values())) < len(names):
-        raise MutedError(f"Two files in {folder} differ only in their suffix, and would share an output. Rename one.")
-    return names, ignored
 
 
 @dataclass(frozen=True)
 class ShardJob:
-    folder: Path
-    output: Path
-    names: dict[str, str]
+    folder: Location
+    output: Location
+    shards: list[Shard]
     layout: Layout
-    keep: str
-    options: dict[str, Any]
+    criteria: Criteria
 
-    def prepare(self, restart: bool) -> None:
-        if self.output.is_relative_to(self.folder) or self.folder.is_relative_to(self.output):
+    def prepare(self, detector: Muted, *, restart: bool, overwrite: bool) -> None:
+        if lies_within(self.output, self.folder) or lies_within(self.folder, self.output):
             raise MutedError("The output folder and the input folder must lie apart. Choose another output.")
-        if self.output.suffix.lower() in (*FORMAT_BY_SUFFIX, ".gz", ".html") or self.output.is_file():
+        if self.output.suffix.lower() in (*FORMAT_BY_SUFFIX, *PACKINGS, ".html") or self.output.is_file():
             raise MutedError(f"The output of a folder is a folder, not {self.output.name}. Set its format with --to.")
-        unfinished = self.output / UNFINISHED
-        if self.output.exists() and any(self.output.iterdir()) and not unfinished.exists():
-            raise MutedError(f"{self.output} is not empty. Choose a new folder, so that old and new rows do not mix.")
-        if restart and unfinished.exists():
-            shutil.rmtree(unfinished)
-        unfinished.mkdir(parents=True, exist_ok=True)
+        if isinstance(self.output, S3Path):
+            self.output.check_bucket()
+        present = set(files_under(self.output))
+        state = {name for name in present if name.startswith(f"{UNFINISHED}/")}
+        if (present and not state) or (restart and present - state):
+            self._check_replaceable(present - state, overwrite)
+        if state and restart:
+            remove_tree(self.output / UNFINISHED, last=_MARKER)
+        elif receipt := min((name for name in state if name.endswith(".receipt")), default=None):
+            # Before any worker adds results of another kind to them.
+            stored = json.loads((self.output / receipt).read_bytes())["job"]
+            check_same_job(self.output, stored, describe_job(detector, stored["input"], self.layout, self.criteria))
+        self._write(self._marker, b"")
 
-    def scan(self, detector: Muted, name: str) -> str:
+    def scan(self, detector: Muted, shard: Shard) -> None:
         """Scan one shard, or as much of it as is left. Doing it twice does no harm, so Ray may retry it."""
-        if not (self.output / UNFINISHED).is_dir():
+        if not self._marker.exists():
             raise MutedError(f"A worker cannot see {self.output}. Use folders that every node mounts at the same path.")
-        draft, receipt = self._draft(name), self._receipt(name)
-        with open_source(self.folder / name, UNLIMITED) as source:
-            source.name = name
-            job = describe_job(detector, source, self.layout, self.options)
-            job["output"] = [self.names[name], self.keep]
-            if receipt.exists():
-                check_same_job(self.output, json.loads(receipt.read_bytes())["job"], job)
-                return name
-            for path in (draft, receipt):
-                path.parent.mkdir(parents=True, exist_ok=True)
-            scan = FileScan(detector, source, self.layout, self.keep, lambda _: None, self.options)
-            scan.to_file(draft, restart=False, wait=_LOCK_SECONDS)
-        with replacing(receipt) as file:
-            file.write(json.dumps({"job": job, "summary": scan.summary.to_dict()}).encode())
-        return name
+        path, draft, receipt = self.folder / shard.name, self._draft(shard), self._receipt(shard)
+        job = describe_job(detector, _version(path), self.layout, self.criteria)
+        job["output"] = [shard.output, self.criteria.keep]
+        if receipt.exists():
+            check_same_job(self.output, json.loads(receipt.read_bytes())["job"], job)
+            return
+        with open_source(path, UNLIMITED) as source, naming_full_disk(draft, RESUMES):
+            source.name = shard.name
+            make_parent(draft)
+            scan = FileScan(detector, source, self._table(source), self.layout, self.criteria)
+            # The journal of a shard in a bucket lies on one node, where a later --restart could not reach it.
+            scan.to_file(draft, shard.format, restart=isinstance(draft, S3Path), wait=_LOCK_SECONDS)
+        self._write(receipt, json.dumps({"job": job, "summary": scan.summary.to_dict()}).encode())
 
-    def publish(self) -> Summary:
-        summary = Summary()
-        for name in self.names:
-            summary.merge(Summary.from_dict(json.loads(self._receipt(name).read_bytes())["summary"]))
-        for name, written in self.names.items():
-            # A run that was killed while publishing has moved some already.
-            if self._draft(name).exists():
-                (self.output / written).parent.mkdir(parents=True, exist_ok=True)
-                self._draft(name).replace(self.output / written)
-        shutil.rmtree(self.output / UNFINISHED)
+    def summary(self, detector: Muted) -> Summary:
+        summary = Summary.of(self.folder.name, detector, self.criteria)
+        for shard in self.shards:
+            summary.merge(Summary.from_dict(json.loads(self._receipt(shard).read_bytes())["summary"]))
         return summary
 
-    def _draft(self, name: str) -> Path:
-        return self.output / UNFINISHED / "shards" / self.names[name]
+    def publish(self) -> None:
+        for shard in self.shards:
+            draft, final = self._draft(shard), self.output / shard.output
+            # A run that was killed while publishing has moved some already.
+            if draft.exists():
+                make_parent(final)
+                draft.replace(final)  # type: ignore[arg-type]
+        remove_tree(self.output / UNFINISHED, last=_MARKER)
 
-    def _receipt(self, name: str) -> Path:
-        return self.output / UNFINISHED / "done" / f"{name}.receipt"
+    def _check_replaceable(self, present: set[str], overwrite: bool) -> None:
+        if not overwrite:
+            raise MutedError(
+                f"{self.output} is not empty. Choose a new folder, or add --overwrite to replace its files."
+            )
+        if others := present - {shard.output for shard in self.shards}:
+            raise MutedError(
+                f"{self.output} holds files that this scan would not replace, such as {min(others)}. "
+                "Choose a new folder, so that old and new rows do not mix."
+            )
+
+    def _table(self, source: Source) -> Table:
+        try:
+            return read_table(source, self.layout)
+        except EmptyFileError:  # Spark writes one for every partition without rows.
+            return Table(self.layout.columns or ("text",), lambda: iter(()), notes=["Some shards are empty."])
+
+    @staticmethod
+    def _write(path: Location, content: bytes) -> None:
+        with naming_full_disk(path, RESUMES):
+            make_parent(path)
+            with replacing(path) as file:
+                file.write(content)
+
+    @property
+    def _marker(self) -> Location:
+        return self.output / UNFINISHED / _MARKER
+
+    def _draft(self, shard: Shard) -> Location:
+        return self.output / UNFINISHED / "shards" / shard.output
+
+    def _receipt(self, shard: Shard) -> Location:
+        return self.output / UNFINISHED / "done" / f"{shard.name}.receipt"
+
+
+def _version(path: Location) -> str:
+    if isinstance(path, S3Path):
+        return path.version()
+    with open_source(path, UNLIMITED) as source:
+        return source.digest()

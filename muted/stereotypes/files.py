@@ -1,6 +1,7 @@
 """The checker over a file of posts, in any format that `muted scan` reads."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice, tee
 
 from muted.stereotypes.checker import StereotypeChecker
@@ -21,7 +22,7 @@ def check_file(
     language: str | None = None,
 ) -> Iterator[tuple[Row, Verdict]]:
     """Each row's post against the stereotype in the same row."""
-    rows = _rows(path, layout)
+    rows = _rows(path, replace(layout, other_columns=(stereotype_column,)))
     sample = list(islice(rows, SAMPLE_ROWS))
     if not sample:
         return

@@ -1,103 +1,87 @@
-"""Which column holds the text. Only names decide: a guess from the values could report the wrong column as clean."""
+"""Which columns hold the text, by their names and their values. A doubt is put to the user, since a wrong guess
+would report the wrong column as clean."""
 
-import re
-import unicodedata
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from muted.errors import MutedError
+from muted.tables.cells import has_words, is_prose
+from muted.tables.names import comparable, names_reply, names_text, quoted, role_of, words_of
+from muted.tables.table import Layout
 
-_TEXT_WORDS = frozenset(
-    """text comment post tweet message msg body content review sentence utterance feedback caption selftext
-    kommentar kommentare kommentartext nachricht beitrag inhalt texto comentario mensaje contenido texte commentaire
-    contenu mensagem conteudo テキスト コメント 本文 投稿 メッセージ 内容""".split()  # noqa: SIM905 (a list of 36 lines reads worse)
-)
-_QUALIFIERS = frozenset(["full", "raw", "original", "plain", "user", "customer", "chat", "reply", "input", "the"])
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_A-Za-z]+")
-_LATIN_ACCENT = re.compile("[\u0300-\u036f]")
-_LONGEST_NAME = 60
+__all__ = ["ColumnError", "comparable", "quoted", "text_columns"]
+
 _LISTED = 30
+# The first word of columns that describe a post's author, or that hold an earlier scan's results.
+_ABOUT_THE_POST = ("author", "muted")
+_FEW_ROWS = 3
 
 
 class ColumnError(MutedError):
-    """The user has to choose one of `columns`."""
+    """The user has to choose among `columns`."""
 
     def __init__(self, problem: str, columns: Sequence[str] = (), advice: str = "") -> None:
         self.columns = list(columns)
-        listed = ", ".join(map(quoted, self.columns[:_LISTED])) + ", ..." * (len(self.columns) > _LISTED)
-        super().__init__(f"{problem} Its columns are: {listed}. {advice}" if columns else problem)
+        super().__init__(f"{problem} Its columns are: {_listed(self.columns)}. {advice}" if columns else problem)
 
 
-def quoted(name: str) -> str:
-    return repr(name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME] + "...")
+def text_columns(
+    file: str, columns: Sequence[str], sample: Sequence[Mapping[str, Any]], layout: Layout, *, sure_header: bool = True
+) -> tuple[str, ...]:
+    """Without a `sure_header`, the names may be the first post, so values alone choose no column."""
+    if layout.columns:
+        return tuple(dict.fromkeys(_wanted(file, columns, wanted) for wanted in layout.columns))
+    others = set(map(comparable, layout.other_columns))
+    values = {name: _filled(name, sample) for name in columns if comparable(name) not in others}
+    if len(values) == 1:
+        return tuple(values)
+    named = _with_namesakes([name for name in values if names_text(name)], list(values))
+    # In an export of posts, "comments" is a count and "tweet" may be a link.
+    chosen = [name for name in named if not values[name] or any(map(has_words, values[name]))]
+    rivals = [name for name in values if name not in named and _holds_posts(name, values, chosen)]
+    if not chosen and not rivals:  # A post may well be "42", though.
+        chosen = [name for name in named if comparable(name) == "text" or len(sample) < _FEW_ROWS]
+    found = [name for name in values if name in chosen or name in rivals]
+    if len(found) == 1 and (chosen or sure_header):
+        return tuple(found)
+    if len(found) > 1:
+        problem = f"Several columns of {file} hold text: {_listed(found)}."
+        raise ColumnError(problem, columns, "Name one with --column, or each of them to scan them together.")
+    raise ColumnError(f"It is not evident which column of {file} holds the text.", columns, "Name one with --column.")
 
 
-def comparable(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name.replace("\ufeff", "")).casefold().split())
+def _wanted(file: str, columns: Sequence[str], wanted: str) -> str:
+    named = _with_namesakes([name for name in columns if names_text(name, wanted)], columns)
+    if wanted in columns or len(named) == 1:
+        return wanted if wanted in columns else named[0]
+    problem = f"{file} has {'several columns' if named else 'no column'} {quoted(wanted)}."
+    raise ColumnError(problem, columns, "Name one with --column.")
 
 
-def names_text(name: str, wanted: str | None = None) -> bool:
-    """Whether `name` is the `wanted` one or, with none wanted, one like "Comment", "tweet_text" or "fullText"."""
-    if wanted is not None:
-        return comparable(name) == comparable(wanted)
-    if len(name.strip()) > _LONGEST_NAME:
+def _with_namesakes(named: list[str], columns: Sequence[str]) -> list[str]:
+    """The second of two columns headed "text" is called "text_2", and is as likely to be the one."""
+    return named + [name for name in columns if name.removesuffix("_2") in named and name not in named]
+
+
+def _filled(name: str, sample: Sequence[Mapping[str, Any]]) -> list[Any]:
+    return [value for row in sample if (value := row.get(name)) is not None and value != ""]
+
+
+def _holds_posts(name: str, values: Mapping[str, list[Any]], named: list[str]) -> bool:
+    """Whether a column that is not named like the text may hold it all the same."""
+    own, words = values[name], words_of(name)
+    if names_reply(name):
+        return not own or any(map(has_words, own))
+    if role_of(name) or role_of(name.partition(".")[0]) or (words and words[0] in _ABOUT_THE_POST):
         return False
-    unaccented = unicodedata.normalize("NFC", _LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", name)))
-    words = {word.lower() for word in _WORD.findall(unaccented)} - _QUALIFIERS
-    return bool(words) and all(word in _TEXT_WORDS or word.removesuffix("s") in _TEXT_WORDS for word in words)
-
-
-def text_column(file: str, columns: Sequence[str], sample: Sequence[Mapping[str, Any]], wanted: str | None) -> str:
-    if wanted in columns:
-        return str(wanted)
-    if wanted is None and len(columns) == 1:
-        return columns[0]
-    # The second of two columns headed "text" is called "text_2", and is as likely to be the one.
-    named = [name for name in columns if names_text(name, wanted)]
-    named += [name for name in columns if name.removesuffix("_2") in named and name not in named]
-    if wanted is None:
-        # In an export of posts, "comments" is a count and "tweet" may be an id. A post may well be "42", though.
-        worded = [name for name in named if not _holds_no_words([row.get(name) for row in sample])]
-        named = worded or [name for name in named if comparable(name) == "text" or len(sample) < 3]
-    if len(named) == 1:
-        return named[0]
-    problem = f"{file} has no column {quoted(wanted)}." if wanted and not named else None
-    raise ColumnError(
-        problem or f"It is not evident which column of {file} holds the text.", columns, "Name one with --column."
+    if not own or 4 * sum(map(is_prose, own)) < len(own):
+        return False
+    distinct = len(set(map(str, own)))
+    # A video's title or a category comes again and again beside posts that differ, and a copy adds nothing.
+    return not any(
+        5 * distinct <= min(len(own), len(set(map(str, values[other])))) or own == values[other] for other in named
     )
 
 
-def _holds_no_words(values: list[Any]) -> bool:
-    filled = [value for value in values if value is not None and value != ""]
-    return bool(filled) and not any(isinstance(value, str | bytes) and not is_number(value) for value in filled)
-
-
-def is_number(cell: str | bytes) -> bool:
-    return isinstance(cell, str) and _NUMBER.fullmatch(cell) is not None
-
-
-# With the marks that spreadsheets put between thousands and before decimals, in any locale.
-_NUMBER = re.compile(r"\s*[-+]?[.,]?[0-9]++(?:[.,' \xa0\u202f][0-9]++)*+\.?(?:[eE][-+]?[0-9]++)?\s?%?\s*")
-
-
-def free_name(name: str, taken: Container[str]) -> str:
-    number, candidate = 1, name
-    while candidate in taken:
-        number += 1
-        candidate = f"{name}_{number}"
-    return candidate
-
-
-def distinct_names(headings: Iterable[str]) -> list[str]:
-    """A key for each column: its heading, "column_3" if it has none, "id_2" if it is the second "id"."""
-    headings = list(headings)
-    taken, names, uses = set(headings), [], dict.fromkeys(headings, 0)
-    for position, heading in enumerate(headings, 1):
-        uses[heading] += 1
-        if not heading.strip():
-            heading = free_name(f"column_{position}", taken)
-        elif uses[heading] > 1:
-            heading = free_name(f"{heading}_{uses[heading]}", taken)
-        taken.add(heading)
-        names.append(heading)
-    return names
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(map(quoted, names[:_LISTED])) + ", ..." * (len(names) > _LISTED)

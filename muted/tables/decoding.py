@@ -2,8 +2,8 @@
 
 import codecs
 import io
-import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 
@@ -18,25 +18,35 @@ BAD_BYTES = "\udfff"
 codecs.register_error("muted.mark", lambda error: (BAD_BYTES, error.end))
 
 _SAMPLE_BYTES = 100_000
+_CHUNK_CHARACTERS = 1 << 16
 # Empty lines are no rows, but under a limit on rows, millions of them must not be free either.
 _LINES_FOR_A_ROW = 100
-# Below this the detector's statistics are noise: it takes a short English file with one curly quote for Hebrew.
-_CONFIDENT = 0.2
-# Two hiragana in a row and nothing undecodable, which no other code page gives by chance.
-_JAPANESE = re.compile("(?s)(?=.*[ぁ-ん]{2})[^\ufffd]*")
-# What other code pages look like when they are read as Windows-1252.
-_NOT_WESTERN = re.compile("[\ufffdŠšŽžŸƒˆ˜†‡‰ðÐþÞ¤¦¨¯¸¬]|[a-z][À-ÖØ-Ý¹³§¿][a-z]|‚[^\0-\x7f]|[^\0-\x7f]{5}")
+# What files of posts are saved in, weighted by how usual that is. A few words fit many code pages about equally well.
+_ENCODINGS = (
+    dict.fromkeys(("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"), 1.0)
+    | {"cp932": 2.5, "cp1252": 1.0, "mac-roman": 0.9, "cp1250": 0.75, "cp1254": 0.9, "cp850": 0.75, "iso8859-2": 0.7}
+    | dict.fromkeys(("euc_jis_2004", "gb18030", "big5hkscs", "cp949", "cp1251"), 1.0)
+    | dict.fromkeys(("cp874", "cp1253", "cp1255", "cp1256", "cp1257", "koi8-r"), 0.5)
+)
+# chardet does not rank Shift-JIS for a text that is all kana, and rates everything else for it below this.
+_ALL_KANA = {"cp932": 0.0002}
 
 
 class Text:
     def __init__(self, source: Source, encoding: str | None) -> None:
         self.name = source.name
-        self._source = source
+        self.source = source
         self._given = encoding is not None
         self.encoding = _checked(encoding) if encoding else _detect(source)
         self.notes = []
         if not self._given and not self.encoding.startswith("utf"):
             self.notes.append(f"Read as {self.encoding}. If letters look wrong, name the encoding with --encoding.")
+
+    def start(self) -> str:
+        """The first characters after any blanks, however long the first line is."""
+        with self._stream() as stream:
+            chunks = iter(partial(stream.read, _CHUNK_CHARACTERS), "")
+            return next((start for chunk in chunks if (start := chunk.lstrip("\ufeff").lstrip())), "")
 
     def head(self) -> list[str]:
         """The first lines, from which the layout is found."""
@@ -50,10 +60,9 @@ class Text:
 
     def lines(self) -> Iterator[str]:
         """Each line with its line end. With a given encoding, a line may hold `BAD_BYTES`."""
-        stream = io.TextIOWrapper(self._source.unpacked(), self.encoding, "muted.mark", newline="")
-        try:
+        with self._stream() as stream:
             for number, line in enumerate(iter(partial(stream.readline, LONGEST_ROW + 1), ""), 1):
-                self._source.limits.check_rows(self.name, number // _LINES_FOR_A_ROW)
+                self.source.limits.check_rows(self.name, number // _LINES_FOR_A_ROW)
                 if len(line) > LONGEST_ROW:
                     raise MutedError(
                         f"Line {number:,} of {self.name} is over the limit of {LONGEST_ROW:,} characters. Split it."
@@ -64,6 +73,24 @@ class Text:
                         "--encoding; rows that do not fit it then come out unscored."
                     )
                 yield line.removeprefix("\ufeff") if number == 1 else line
+
+    def chunks(self) -> Iterator[str]:
+        """The text in pieces, for a document that may be all on one line."""
+        line = 1
+        with self._stream() as stream:
+            for number, chunk in enumerate(iter(partial(stream.read, _CHUNK_CHARACTERS), "")):
+                before, bad, _ = chunk.partition(BAD_BYTES)
+                line += before.count("\n")
+                if bad:
+                    raise MutedError(
+                        f"Line {line:,} of {self.name} is not {self.encoding}. Mend it, or name the file's --encoding."
+                    )
+                yield chunk if number else chunk.removeprefix("\ufeff")
+
+    @contextmanager
+    def _stream(self) -> Iterator[io.TextIOWrapper]:
+        try:
+            yield io.TextIOWrapper(self.source.unpacked(), self.encoding, "muted.mark", newline="")
         except UnicodeError as error:
             raise MutedError(f"{self.name} is not {self.encoding} ({error}). Give another --encoding.") from None
 
@@ -79,39 +106,40 @@ def _checked(encoding: str) -> str:
 def _detect(source: Source) -> str:
     lines = _telling_lines(source)
     # A UTF-8 file with a few broken lines is reported by line, where the detector would garble all the others.
-    if 10 * sum(line.decode(errors="ignore").encode() == line and b"\0" not in line for line in lines) >= len(lines):
+    if 10 * sum(map(_is_utf8, lines)) >= len(lines):
         return "utf-8"
     import chardet
 
-    sample = b"".join(lines)
-    guess = chardet.detect(sample, prefer_superset=True, compat_names=False)
-    if guess["encoding"] is None:
+    ranked = chardet.detect_all(b"".join(lines), True, compat_names=False, include_encodings=_ENCODINGS)
+    if ranked[0]["encoding"] is None:
         raise MutedError(f"{source.name} is not a text file. Save it as CSV or JSON Lines, or name its --encoding.")
-    if guess["confidence"] >= _CONFIDENT:
-        return guess["encoding"]
-    if _JAPANESE.fullmatch(sample.decode("cp932", "replace")):
-        return "cp932"
-    if not _NOT_WESTERN.search(sample.decode("cp1252", "replace")):
-        return "cp1252"
-    raise MutedError(
-        f"{source.name} is not UTF-8, and too little in it tells its encoding. "
-        "Name it with --encoding, such as windows-1252, mac-roman or cp932, or save the file as UTF-8."
-    )
+    fit = _ALL_KANA | {str(guess["encoding"]): guess["confidence"] for guess in reversed(ranked)}
+    return max(fit, key=lambda encoding: fit[encoding] * _ENCODINGS.get(encoding, 1))
 
 
 def _telling_lines(source: Source) -> list[bytes]:
     """The lines that are not ASCII, however late they come; of a pipe, those near its start."""
     head = source.unpacked().read(_SAMPLE_BYTES)
-    if b"\n\0" in head or b"\r\0" in head or head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    first, _, rest = head.partition(b"\n")
+    # UTF-16 and UTF-32, where a line feed is more than one byte.
+    if b"\0" in head[:2] + first[-1:] + rest[:1] or head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return [head]
-    stream = source.unpacked() if source.stored else io.BufferedReader(io.BytesIO(head))
+    stream = source.unpacked() if source.stored else io.BytesIO(head)
     lines: list[bytes] = []
     size = 0
-    while size < _SAMPLE_BYTES and (block := stream.read(_SAMPLE_BYTES) + stream.readline(LONGEST_ROW)):
+    while size < _SAMPLE_BYTES and (block := stream.read(_SAMPLE_BYTES) + stream.readline(_SAMPLE_BYTES)):
         if not block.isascii():
             found = [line.replace(b"\0", b"") for line in block.splitlines(keepends=True) if not line.isascii()]
             lines += found
             size += sum(map(len, found))
-    if not source.stored and len(head) == _SAMPLE_BYTES and lines and head.endswith(lines[-1]):
+    if not source.stored and len(head) == _SAMPLE_BYTES and len(lines) > 1 and head.endswith(lines[-1]):
         lines.pop()  # It may be cut inside a character.
     return lines
+
+
+def _is_utf8(line: bytes) -> bool:
+    """Of a document that is all on one line, the sample is cut off, perhaps inside a character."""
+    try:
+        return "\0" not in codecs.getincrementaldecoder("utf-8")().decode(line, final=len(line) < _SAMPLE_BYTES // 2)
+    except UnicodeDecodeError:
+        return False

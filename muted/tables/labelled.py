@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from muted.errors import MutedError
-from muted.tables.columns import ColumnError, comparable, quoted
+from muted.tables.columns import ColumnError
+from muted.tables.names import comparable, quoted
 from muted.tables.readers import read_table
 from muted.tables.source import open_source
 from muted.tables.table import DETECTED, UNLIMITED, Layout, Row
@@ -29,34 +30,35 @@ def read_labelled(
 ) -> list[tuple[str, bool]]:
     """Each text with whether it is offensive, from any file that `muted scan` reads. Rows without text are left out."""
     with open_source(path, UNLIMITED) as source:
-        table = read_table(source, replace(layout, column=column or layout.column))
+        others = (*layout.other_columns, *filter(None, [label_column]))
+        table = read_table(source, replace(layout, column=column or layout.column, other_columns=others))
         rows = list(table.rows())
     if not rows:
         raise MutedError(f"{source.name} has no rows. Give a file with a column of texts and a column of labels.")
-    label_column = _label_column(source.name, rows, table.column, label_column)
+    label_column = _label_column(source.name, rows, table.columns, label_column)
     labelled = []
-    for number, row in enumerate(rows, 1):
+    for row in rows:
         if row.problem:
-            raise MutedError(f"Row {number:,} of {source.name} cannot be used. {row.problem}")
+            raise MutedError(f"Row {row.number:,} of {source.name} cannot be used. {row.problem}")
         if row.text is None or not str(row.text).strip():
             continue
         label = row.fields.get(label_column)
         if _spelling(label) not in _MEANINGS:
             found = f"the label {quoted(str(label))}" if _spelling(label) else "no label"
             raise MutedError(
-                f"Row {number:,} of {source.name} has {found} in the column {quoted(label_column)}. "
+                f"Row {row.number:,} of {source.name} has {found} in the column {quoted(label_column)}. "
                 "Use 1 and 0, true and false, yes and no, or offensive and clean."
             )
         labelled.append((str(row.text), _MEANINGS[_spelling(label)]))
     return labelled
 
 
-def _label_column(file: str, rows: list[Row], text_column: str, wanted: str | None) -> str:
+def _label_column(file: str, rows: list[Row], text_columns: tuple[str, ...], wanted: str | None) -> str:
     columns = list(dict.fromkeys(name for row in rows for name in row.fields))
     if wanted in columns:
         return str(wanted)
     names = _LABEL_NAMES if wanted is None else {_spelling(wanted)}
-    fitting = [name for name in columns if name != text_column and _spelling(name) in names]
+    fitting = [name for name in columns if name not in text_columns and _spelling(name) in names]
     if len(fitting) == 1:
         return fitting[0]
     problem = f"{file} has no column {quoted(wanted)}." if wanted else None

@@ -1,6 +1,5 @@
 """The bytes of a file or a pipe, readable from the start more than once."""
 
-import gzip
 import hashlib
 import io
 import os
@@ -8,57 +7,84 @@ import shutil
 import stat
 import sys
 import tempfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import IO, Any
 
 from muted.errors import MutedError
+from muted.tables.destination import naming_full_disk
+from muted.tables.packing import PACKINGS, UNPACKING_ERRORS, split_suffixes
+from muted.tables.stores import S3Path, locate
 from muted.tables.table import Limits
 
 STANDARD_INPUT = "-"
-_GZIP = b"\x1f\x8b"
 
 
 @contextmanager
-def open_source(path: str | os.PathLike[str], limits: Limits) -> Iterator["Source"]:
+def open_source(path: str | os.PathLike[str] | S3Path, limits: Limits) -> Iterator["Source"]:
     with ExitStack() as stack:
         if path == STANDARD_INPUT:
             yield Source("standard input", sys.stdin.buffer, limits, stack)
             return
-        path = Path(path)
-        if not path.exists() or path.is_dir():
-            raise MutedError(f"{path} is {'a folder' if path.exists() else 'not there'}. Give the path of a file.")
-        yield Source(path.name, stack.enter_context(path.open("rb")), limits, stack)
+        place = locate(path)
+        if not place.exists() or place.is_dir():
+            raise MutedError(f"{place} is {'a folder' if place.exists() else 'not there'}. Give the path of a file.")
+        if isinstance(place, S3Path):
+            # A file is read several times, and Parquet out of order, so one download is the cheapest.
+            source = Source(place.name, _temporary_copy(place, place.download, stack), limits, stack)
+            source.identity = place
+            yield source
+        else:
+            yield Source(place.name, stack.enter_context(place.open("rb")), limits, stack)
+
+
+def _temporary_copy(name: object, fill: Callable[[IO[bytes]], object], stack: ExitStack) -> IO[bytes]:
+    """It has no name, so not even a killed scan leaves it behind."""
+    place = f"a copy of {name} in {tempfile.gettempdir()}"
+    with naming_full_disk(place, "Free some space, or set TMPDIR to another folder."), ExitStack() as opened:
+        copy = opened.enter_context(tempfile.TemporaryFile())
+        fill(copy)
+        copy.flush()
+        stack.push(opened.pop_all())
+    return copy
 
 
 class Source:
     """A pipe is replayed from memory while its layout is being found, and then streamed once or stored."""
 
     def __init__(self, name: str, file: IO[bytes], limits: Limits, stack: ExitStack) -> None:
+        status = os.fstat(file.fileno())
         self.name = name
         self.limits = limits
-        self.status = os.fstat(file.fileno())
-        self.stored = stat.S_ISREG(self.status.st_mode)
+        self.identity: os.stat_result | S3Path = status
+        """What tells this file from others, under whatever name."""
+        self.stored = stat.S_ISREG(status.st_mode)
         self._file = file
         self._stack = stack
         # A log that grows during the scan is read as far as it reached at the start, in every pass.
-        self._size = self.status.st_size
+        self._size = status.st_size
         self._replay = bytearray()
         self._recording = True
 
     @property
     def suffix(self) -> str:
-        return Path(self.name.lower().removesuffix(".gz")).suffix
+        return split_suffixes(self.name)[1]
 
     def store(self) -> None:
-        """Copy a pipe to an unnamed temporary file, for work that needs a second pass or random access."""
-        if not self.stored:
-            copy = self._stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115 (the stack closes it)
+        """Copy a pipe to a temporary file, for work that needs a second pass or random access."""
+
+        def fill(copy: IO[bytes]) -> None:
             copy.write(self._replay)
             shutil.copyfileobj(self._file, copy)
-            self._file, self._size, self.stored = copy, copy.tell(), True
+
+        if not self.stored:
+            self._file = _temporary_copy(self.name, fill, self._stack)
+            self._size, self.stored = self._file.tell(), True
+
+    def member(self, name: str, stream: IO[bytes]) -> "Source":
+        """A file inside this one, open for as long as this one is."""
+        copy = _temporary_copy(name, lambda file: shutil.copyfileobj(stream, file), self._stack)
+        return Source(name, copy, self.limits, self._stack)
 
     def last_pass(self) -> None:
         self._recording = False
@@ -70,14 +96,19 @@ class Source:
         return io.BufferedReader(_Cursor(self._read_at, self._size))
 
     def unpacked(self) -> io.BufferedReader:
-        packed = self.raw().read(len(_GZIP)) == _GZIP
-        stream = gzip.GzipFile(fileobj=self.raw()) if packed else self.raw()
+        start = self.raw().read(8)
+        packing = next((packing for packing in PACKINGS.values() if start.startswith(packing.signatures)), None)
+        stream = packing.unpack(self.raw()) if packing else self.raw()
 
         def read_on(position: int, count: int) -> bytes:
             try:
                 chunk = stream.read1(count)
-            except (EOFError, zlib.error, gzip.BadGzipFile):
-                raise MutedError(f"{self.name} is a damaged or cut-off gzip file. Get a whole copy.") from None
+            except UNPACKING_ERRORS:
+                if not packing:
+                    raise
+                raise MutedError(
+                    f"{self.name} is a damaged or cut-off {packing.name} file. Get a whole copy."
+                ) from None
             self.limits.check_size(self.name, position + len(chunk))
             return chunk
 

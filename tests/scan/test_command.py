@@ -18,17 +18,18 @@ CONTENT = 'id,text\n007,You are an idiot.\n8,"Thanks, that fixed it."\n9,\n'
 
 
 @pytest.mark.parametrize(
-    "content",
+    ("content", "row"),
     [
-        CONTENT.encode("utf-16"),
-        gzip.compress(b'{"text": "You are an idiot."}\n{"text": "Thanks, that fixed it."}\n{"text": null}\n'),
-        b"You are an idiot.\nThanks, that fixed it.\n \n",
+        (CONTENT.encode("utf-16"), 4),
+        (gzip.compress(b'{"text": "You are an idiot."}\n{"text": "Thanks, that fixed it."}\n{"text": null}\n'), 3),
+        (b'[{"text": "You are an idiot."}, {"text": "Thanks, that fixed it."}, {"text": null}]', 3),
+        (b"You are an idiot.\nThanks, that fixed it.\n \n", 3),
     ],
 )
-def test_a_pipe_gives_rows_on_standard_output_and_the_summary_beside_it(run, content):
+def test_a_pipe_gives_rows_on_standard_output_and_the_summary_beside_it(run, content, row):
     done = run("-", input=content)
     assert [json.loads(line)["muted"]["offensive"] for line in done.stdout.splitlines()] == [True, False, None]
-    assert done.stderr.startswith(b"3 rows: 1 flagged, 1 clean, 1 not scored.\nNot scored, 1 row (first: row 3")
+    assert done.stderr.startswith(b"3 rows: 1 flagged, 1 clean, 1 not scored.\nNot scored, 1 row (first: row %d " % row)
     assert done.returncode == 0
 
 
@@ -86,6 +87,8 @@ def test_an_html_output_is_the_report(save, tmp_path, capsys):
         (["posts.csv", "--delimiter", ";;"], "one character"),
         (["posts.csv", "--threshold", "2", "-o", "out.csv"], "between 0 and 1"),
         (["posts.csv", "--ray", "-o", "out"], "not a folder"),
+        (["posts.csv", "--min-share", "20"], "such as 0.2"),
+        (["posts.csv", "-o", "gs://bucket/out.csv"], "only s3://"),
         (["."], "Name it with -o"),
     ],
 )

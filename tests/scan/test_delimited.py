@@ -71,7 +71,7 @@ def test_whatever_the_csv_module_writes_is_read_back(tmp_path_factory, read, pai
     rows = [{"id": f"{number:03}", "text": text, "note": note} for number, (text, note) in enumerate(pairs)]
     path = tmp_path_factory.getbasetemp() / "any.csv"
     path.write_bytes(written(rows, delimiter=delimiter).encode())
-    assert [row.fields for row in read(path, quotes=True)] == rows
+    assert [row.fields for row in read(path, quotes=True, other_columns=("note",))] == rows
 
 
 @pytest.mark.parametrize(

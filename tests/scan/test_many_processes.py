@@ -1,6 +1,9 @@
+import bz2
+import gzip
 import json
 import os
 import pickle
+import shutil
 import signal
 import subprocess
 import time
@@ -10,38 +13,13 @@ import pyarrow.parquet as pq
 import pytest
 
 from muted import Muted, MutedError
-from muted.scan import scan_file, scan_folder
+from muted.scan import Layout, scan_file, scan_folder
+from muted.scan.cluster import ShardWorker
+from muted.scan.judging import Criteria
+from muted.scan.shards import ShardJob
+from muted.tables.packing import zstd
 
 TEXTS = ["Thanks, that fixed it.", "", "You are an idiot.", "Those referees are idiots."]
-
-# Runs in every Python process of the cluster. It records who loads the model, and stops any contact beyond loopback.
-WATCH = """
-import os, socket, sys
-
-def watch(event, arguments):
-    host = None
-    if event == "open" and str(arguments[0]).endswith("muted.json") and "from_pretrained" in callers():
-        record("loads", os.getpid())
-    elif event in ("socket.connect", "socket.bind", "socket.sendto") and isinstance(arguments[1], tuple):
-        host = arguments[1][0]
-    elif event in ("socket.getaddrinfo", "socket.gethostbyname"):
-        host = arguments[0]
-    if host not in (None, "127.0.0.1", "::1", "localhost"):
-        record("outside", (event, host))
-        raise OSError("not loopback")
-
-def callers():
-    frame, names = sys._getframe(), []
-    while frame := frame.f_back:
-        names.append(frame.f_code.co_name)
-    return names
-
-def record(name, value):
-    with open(os.path.join(os.path.dirname(__file__), name), "a") as file:
-        print(value, file=file)
-
-sys.addaudithook(watch)
-"""
 
 
 def make_shards(folder, rows):
@@ -104,6 +82,63 @@ def test_a_folder_gives_what_its_files_give_one_by_one(shipped, tmp_path):
     assert "README.md" in summary.notes[-1]
 
 
+def test_shards_keep_their_names_and_packing(stub, save, read, tmp_path):
+    line = b'{"text": "you idiot"}\n'
+    shards = {
+        "a.json.gz": gzip.compress(line),
+        "b.jsonl.zst": zstd.compress(line),
+        "c.NDJSON": line,
+        "d.tab": b"id\ttext\n1\tyou idiot\n",
+        "e.csv.bz2": bz2.compress(b"id;text\n1;you idiot\n"),
+    }
+    for name, content in shards.items():
+        save(content, f"shards/{name}")
+    pq.write_table(pa.table({"text": ["you idiot"]}), tmp_path / "shards" / "f.snappy.parquet")
+    summary = scan_folder(stub, tmp_path / "shards", tmp_path / "out")
+    written = contents(tmp_path / "out")
+    assert sorted(written) == [*shards, "f.snappy.parquet"]
+    assert zstd.decompress(written["b.jsonl.zst"]) == gzip.decompress(written["a.json.gz"]) == written["c.NDJSON"]
+    assert [read(tmp_path / "out" / name)[0].text for name in written] == ["you idiot"] * 6
+    assert [(post.count, post.file) for post in summary.worst] == [(6, "a.json.gz")]
+
+
+def test_a_folder_is_overwritten_only_if_asked_and_only_if_no_old_file_would_stay(stub, save, tmp_path):
+    shards, old = make_shards(tmp_path / "shards", 4), save("old", "out/a.jsonl")
+    with pytest.raises(MutedError, match="--overwrite"):
+        scan_folder(stub, shards, tmp_path / "out")
+    with pytest.raises(MutedError, match=r"would not replace, such as a\.jsonl"):
+        scan_folder(stub, shards, tmp_path / "out", to="csv", overwrite=True)
+    assert old.read_text() == "old"
+    scan_folder(stub, shards, tmp_path / "out", overwrite=True)
+    assert len(old.read_text().splitlines()) == 4
+
+
+def test_a_folder_that_another_version_left_unfinished_is_refused_and_kept(stub, save, tmp_path):
+    shards = make_shards(tmp_path / "shards", 4)
+    save(json.dumps({"job": {"format": 1, "input": ""}, "summary": {}}), "out/_unfinished/done/c.jsonl.receipt")
+    before = contents(tmp_path)
+    with pytest.raises(MutedError, match="another version"):
+        scan_folder(stub, shards, tmp_path / "out")
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(("on_gpu", "visible"), [(False, ""), (True, "1")])
+def test_a_worker_that_asked_for_no_gpu_sees_none(monkeypatch, on_gpu, visible):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "1")
+    ShardWorker(b"", None, on_gpu)
+    assert os.environ["CUDA_VISIBLE_DEVICES"] == visible
+
+
+def test_a_worker_without_the_models_folder_says_so(shipped, tmp_path):
+    (tmp_path / "model").mkdir()
+    for path in shipped.checkpoint.folder.iterdir():
+        (tmp_path / "model" / path.name).symlink_to(path)
+    pickled = pickle.dumps(Muted.from_pretrained(tmp_path / "model"))
+    shutil.rmtree(tmp_path / "model")
+    job = ShardJob(tmp_path, tmp_path, [], Layout(), Criteria())
+    assert "same path on every node" in ShardWorker(pickled, job, on_gpu=True)({"id": [0]})["error"][0]
+
+
 def test_a_bad_shard_leaves_no_finished_output_and_the_good_ones_are_not_scanned_again(shipped, tmp_path, monkeypatch):
     shards = make_shards(tmp_path / "shards", 8)
     (shards / "z.parquet").write_bytes(b"cut off")
@@ -128,19 +163,16 @@ def test_an_output_folder_is_a_new_one_apart_from_the_input(shipped, save, tmp_p
     assert contents(tmp_path) == before
 
 
-def test_ray_gives_the_rows_of_one_process_although_a_worker_is_killed(shipped, save, command, tmp_path):
+def test_ray_gives_the_rows_of_one_process_although_a_worker_is_killed(shipped, watch, command, tmp_path):
     pytest.importorskip("ray")
     shards = make_shards(tmp_path / "shards", 800)
-    watch = save(WATCH, "watch/sitecustomize.py").parent
-    environment = {name: value for name, value in os.environ.items() if name != "RAY_ADDRESS"}
-    environment |= {"PYTHONPATH": str(watch), "HOME": str(watch)}
     arguments = command(shards, "-o", tmp_path / "ray", "--ray", "--workers", 2, "--model", shipped.checkpoint.folder)
     journal = tmp_path / "ray" / "_unfinished" / "shards" / "a.jsonl.partial" / "results.part"
 
     def loads():
         return [int(line) for line in (watch / "loads").read_text().split() if int(line) != process.pid]
 
-    with subprocess.Popen(arguments, env=environment, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
         try:
             deadline = time.monotonic() + 300
             while not (journal.exists() and journal.stat().st_size > 10_000):

@@ -88,13 +88,6 @@ def test_a_nested_field_is_named_with_dots(save, read):
     assert (row.text, row.fields) == ("hello", {"data": {"id": 1, "blurb": "hello"}})
 
 
-@pytest.mark.parametrize("content", ['[{"text": "a"}]', '[\n{"text": "a"},\n{"text": "b"}\n]', '{\n  "text": "a"\n}'])
-@pytest.mark.parametrize("name", ["posts.json", "posts"])
-def test_a_json_document_is_refused_with_the_way_to_convert_it(save, read, content, name):
-    with pytest.raises(MutedError, match="jq"):
-        read(save(content, name))
-
-
 def test_plain_text_is_one_post_a_line(save, read):
     lines = ["text", '"Quoted", he said', "", "one\u2028line, comment", " "]
     assert [row.fields["text"] for row in read(save("\r\n".join(lines) + "\r\n\r\n", "posts.txt"))] == lines
@@ -106,8 +99,10 @@ def test_a_table_without_a_telling_name_is_not_taken_for_lines(save, read):
 
 
 @pytest.mark.parametrize("name", ["posts.csv", "posts.jsonl", "posts.txt", "posts"])
-def test_an_empty_file_has_no_rows(save, read, name):
-    assert read(save("", name)) == []
+@pytest.mark.parametrize("content", ["", "\ufeff", " \r\n\n", gzip.compress(b"")])
+def test_an_empty_file_is_an_error(save, read, name, content):
+    with pytest.raises(MutedError, match=f"{name} is empty"):
+        read(save(content, name))
 
 
 def test_limits_refuse_every_format_before_a_row_is_scored(shipped, save, workbook, tmp_path):
@@ -152,9 +147,9 @@ def test_labels_are_read_as_people_write_them(save):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("text,label\na,1\nb,2\n", "Row 2 .* the label '2'"),
-        ("text,label\na,\n", "Row 1 .* no label"),
-        ("text,label\na, b,1\n", "Row 1 .* more cells"),
+        ("text,label\na,1\nb,2\n", "Row 3 .* the label '2'"),
+        ("text,label\na,\n", "Row 2 .* no label"),
+        ("text,label\na, b,1\n", "Row 2 .* more cells"),
         ("text,toxic,hate\na,1,0\n", "--label-column"),
         ("text,label\n", "no rows"),
     ],

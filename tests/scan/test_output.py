@@ -3,17 +3,14 @@ import datetime
 import decimal
 import gzip
 import json
-from html.parser import HTMLParser
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from muted import Result, Span, Target
 from muted.detector import EMPTY, MAX_CHARACTERS, TOO_LONG
-from muted.scan import Summary, render_report, scan_file
-from muted.scan.job import NOT_TEXT
-from muted.scan.summary import WORST_POSTS
+from muted.scan import scan_file
+from muted.scan.judging import NOT_TEXT
 from muted.tables.writers.delimited import escape_formula
 
 RUDE, POLITE = "You are an idiot.", "Thanks, that fixed it."
@@ -88,7 +85,7 @@ def test_half_an_emoji_is_scored_and_written_in_every_format(save, scan, shipped
     assert row["text"] == text
     assert text[span["start"] : span["end"]] == span["text"]
     for name in ("out.csv", "out.parquet"):
-        scan_file(shipped, path, tmp_path / name, report=tmp_path / "report.html")
+        scan_file(shipped, path, tmp_path / name, report=tmp_path / f"{name}.html")
     assert csv_rows(tmp_path / "out.csv")[1][0] == f"\ufffd {RUDE}"
     assert pq.read_table(tmp_path / "out.parquet")["muted"][0].as_py()["text"] == f"\ufffd {RUDE}"
 
@@ -178,56 +175,62 @@ def test_parquet_columns_keep_their_types(scan, shipped, tmp_path):
 
 def test_a_file_with_no_rows_gives_an_output_with_its_columns(save, shipped, tmp_path):
     for name in ("out.csv", "out.parquet"):
-        scan_file(shipped, save("id,text\n"), tmp_path / name, report=tmp_path / "report.html")
+        scan_file(shipped, save("id,text\n"), tmp_path / name, report=tmp_path / f"{name}.html")
     assert [row[:2] for row in csv_rows(tmp_path / "out.csv")] == [["id", "text"]]
     assert pq.read_table(tmp_path / "out.parquet").column_names == ["id", "text", "muted"]
 
 
-def flagged(target, score):
-    text = f"{target} idiot {score}"
-    span = Span(len(target) + 1, len(target) + 6, "idiot", score, None, Target(0, len(target), target))
-    return Result(text, True, score, spans=(span, span), masked=text.replace("idiot", "*****")).to_dict()
+@pytest.mark.parametrize(
+    ("name", "given", "written"),
+    [("a.csv", ";", ";"), ("a.csv", "|", "|"), ("a.csv", "\t", "\t"), ("a.tsv", "\t", ",")],
+)
+def test_csv_output_keeps_the_inputs_separator(save, stub, tmp_path, name, given, written):
+    scan_file(stub, save(f"id{given}text\n1{given}Well, thanks\n", name), tmp_path / "out.csv")
+    header, row = (tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()
+    assert header.startswith(f'"id"{written}"text"{written}"muted_offensive"')
+    assert row.startswith(f'"1"{written}"Well, thanks"{written}"false"')
 
 
-def test_the_summary_keeps_the_worst_posts_and_counts_targets_by_post():
-    summary = Summary()
-    for number in range(200):
-        summary.add(flagged("You" if number % 4 else "the  Referee", (number * 7 % 100) / 100), "posts.csv")
-    assert [post.result.score for post in summary.worst] == [score / 100 for score in range(99, 99 - WORST_POSTS, -1)]
-    assert summary.worst[0].row == 58
-    assert summary.targets == {"you": 150, "the referee": 50}
-    assert Summary.from_dict(json.loads(json.dumps(summary.to_dict()))) == summary
+def test_the_summary_counts_the_cells_that_got_the_formula_guard(save, stub, tmp_path):
+    path = save("author,text\n@ann,=1+1\nben,-3\n")
+    summary = scan_file(stub, path, tmp_path / "out.csv")
+    assert summary.guarded == sum(cell.startswith("'") for row in csv_rows(tmp_path / "out.csv") for cell in row) == 3
+    assert any("3 cells" in line for line in summary.lines())
+    assert not any("guard" in line for line in scan_file(stub, path, tmp_path / "out.jsonl").lines())
 
 
-def test_the_summary_does_not_grow_with_the_number_of_targets():
-    summary = Summary()
-    for number in range(12_000):
-        summary.add(flagged("you" if number % 100 == 0 else f"user{number}", 0.9), "posts.csv")
-    assert len(summary.targets) <= 10_000
-    assert summary.targets.most_common(1) == [("you", 120)]
+@pytest.mark.parametrize("labels", [("offensive", "hate"), ("offensive", "hate", "insult", "threat", "sexual")])
+def test_the_output_has_the_models_own_labels(save, stub, tmp_path, labels):
+    stub.checkpoint.labels = labels
+    for name in ("out.csv", "out.parquet"):
+        scan_file(stub, save("text\nyou idiot\n"), tmp_path / name)
+    header = csv_rows(tmp_path / "out.csv")[0]
+    assert [name for name in header if name.startswith("muted_score_")] == [f"muted_score_{name}" for name in labels]
+    assert pq.read_table(tmp_path / "out.parquet")["muted"].to_pylist() == [stub.analyze("you idiot").to_dict()]
 
 
-class Page(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.tags, self.attributes, self.text = set(), set(), ""
-        self.feed(html)
+def test_sparks_timestamps_keep_their_values_and_their_type(stub, tmp_path):
+    times = [
+        datetime.datetime(9999, 12, 31),
+        datetime.datetime(1, 1, 1, 0, 0, 1),
+        datetime.datetime(1969, 7, 20, 20, 17),
+    ]
+    spark = {"org.apache.spark.version": "3.5.1", "org.apache.spark.sql.parquet.row.metadata": "{}"}
+    table = pa.table({"text": ["a"] * 3, "until": times, "nested": [{"at": [time]} for time in times]})
+    with pq.ParquetWriter(tmp_path / "in.parquet", table.schema, flavor="spark", store_schema=False) as writer:
+        writer.write_table(table)
+        writer.add_key_value_metadata(spark)
+    for name in ("out.parquet", "out.csv"):
+        scan_file(stub, tmp_path / "in.parquet", tmp_path / name)
+    written = pq.ParquetFile(tmp_path / "out.parquet", coerce_int96_timestamp_unit="us")
+    assert written.read().drop_columns("muted").to_pylist() == table.to_pylist()
+    assert [written.schema.column(index).physical_type for index in (1, 2)] == ["INT96"] * 2
+    assert written.schema_arrow.metadata == {b"org.apache.spark.version": b"3.5.1"}
+    assert [row[1] for row in csv_rows(tmp_path / "out.csv")[1:]] == [time.isoformat() for time in times]
 
-    def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        self.attributes.update(name for name, _ in attributes)
 
-    def handle_data(self, data):
-        self.text += data
-
-
-def test_markup_stays_text_in_the_report_which_loads_nothing():
-    markup = "<img src=x onerror=alert(1)></title><script>"
-    summary = Summary(notes=[markup])
-    summary.add(flagged(markup, 0.9), markup)
-    summary.add(flagged("you", 0.8), "other.csv")
-    page = Page(render_report(summary, markup))
-    assert f"{markup} idiot" in page.text
-    assert "mark" in page.tags
-    assert not page.tags & {"img", "script", "link"}
-    assert not page.attributes & {"src", "href", "onerror"}
+def test_hives_timestamps_keep_their_nanoseconds(stub, tmp_path):
+    table = pa.table({"text": ["a"], "at": pa.array([1_700_000_000_123_456_789], pa.timestamp("ns"))})
+    pq.write_table(table, tmp_path / "in.parquet", use_deprecated_int96_timestamps=True, store_schema=False)
+    scan_file(stub, tmp_path / "in.parquet", tmp_path / "out.parquet")
+    assert pq.read_table(tmp_path / "out.parquet")["at"] == table["at"]

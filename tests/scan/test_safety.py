@@ -1,12 +1,14 @@
 """The input is never lost, an output is whole or absent, and a stopped scan resumes."""
 
+import json
 import os
+import resource
 import subprocess
 import time
 
 import pytest
 
-from muted import MutedError
+from muted import MutedError, Policy
 from muted.scan import scan_file
 
 CONTENT = "id,text\n" + "".join(
@@ -34,7 +36,7 @@ def test_the_input_is_not_overwritten_under_any_name(save, shipped, tmp_path, li
     if link:
         link(path, tmp_path / "other.csv")
     with pytest.raises(MutedError, match="input itself"):
-        scan_file(shipped, path, **{role: tmp_path / "other.csv" if link else path})
+        scan_file(shipped, path, overwrite=True, **{role: tmp_path / "other.csv" if link else path})
     assert path.read_text() == CONTENT
 
 
@@ -64,13 +66,15 @@ def test_a_stopped_scan_keeps_the_old_output_and_resumes(save, shipped, tmp_path
     path, output, whole = save(CONTENT), save("old", f"out.{suffix}"), tmp_path / f"whole.{suffix}"
     output.chmod(0o600)
     expected = scan_file(shipped, path, whole, keep="flagged")
-    stopped_scan(shipped, path, output, keep="flagged")
+    stopped_scan(shipped, path, output, keep="flagged", overwrite=True)
     assert output.read_text() == "old"
     with (tmp_path / f"out.{suffix}.partial" / "results.part").open("ab") as journal:
         journal.write(b'{"text": "torn by a power cu\0\0\0')
 
     scored = []
-    summary = scan_file(shipped, path, output, keep="flagged", progress=lambda progress: scored.append(progress.done))
+    summary = scan_file(
+        shipped, path, output, keep="flagged", overwrite=True, progress=lambda progress: scored.append(progress.done)
+    )
     assert [done for done in scored if done] == list(range(26, 61))
     assert output.read_bytes() == whole.read_bytes()
     assert (summary.flagged, summary.targets, summary.worst) == (expected.flagged, expected.targets, expected.worst)
@@ -119,3 +123,63 @@ def test_a_killed_scan_leaves_no_output_and_loses_no_row(save, run, command, rea
     assert not output.exists()
     assert b"Resumed after" in run(path, "-o", output).stderr
     assert [row.fields["id"] for row in read(output)] == [str(number) for number in range(1000)]
+
+
+@pytest.mark.parametrize("role", ["output", "report"])
+def test_an_existing_file_is_replaced_only_if_asked(save, stub, role):
+    path, old = save(CONTENT), save("old", "old.csv")
+    with pytest.raises(MutedError, match=r"old\.csv is there already.*--overwrite"):
+        scan_file(stub, path, **{role: old}, restart=True, progress=lambda _: pytest.fail("read a row"))
+    assert old.read_text() == "old"
+    scan_file(stub, path, **{role: old}, overwrite=True)
+    assert "idiot" in old.read_text()
+
+
+def test_a_file_that_appears_during_the_scan_is_not_replaced(save, stub, tmp_path):
+    with pytest.raises(MutedError, match="--overwrite"):
+        scan_file(stub, save(CONTENT), tmp_path / "out.csv", progress=lambda _: save("new", "out.csv"))
+    assert (tmp_path / "out.csv").read_text() == "new"
+    assert "Resumed after 60 rows." in scan_file(stub, save(CONTENT), tmp_path / "out.csv", overwrite=True).notes
+
+
+def test_a_scan_that_another_version_left_unfinished_is_refused_and_kept(save, stub, tmp_path):
+    state = json.dumps({"format": 1, "input": "", "model": [], "options": {}}) + '\n{"text": "a"}\n{"text": "tor'
+    journal = save(state, "out.csv.partial/results.part")
+    with pytest.raises(MutedError, match=r"another version.*--restart"):
+        scan_file(stub, save(CONTENT), tmp_path / "out.csv")
+    assert journal.read_text() == state
+
+
+@pytest.mark.parametrize(
+    ("attribute", "value", "options", "part"),
+    [
+        ("name", "other-weights", {}, "model"),
+        ("threshold", 0.6, {}, "options"),
+        ("threshold", 0.5, {"min_share": 0.5}, "options"),
+        ("threshold", 0.5, {"quotations": False}, "options"),
+        ("threshold", 0.5, {"policy": Policy(banned=("gosh",))}, "options"),
+    ],
+)
+def test_a_scan_that_cannot_go_on_is_refused_and_kept(save, stub, tmp_path, attribute, value, options, part):
+    path, journal = save(CONTENT), tmp_path / "out.csv.partial" / "results.part"
+    stopped_scan(stub, path, tmp_path / "out.csv")
+    state = journal.read_bytes()
+    setattr(stub, attribute, value)
+    with pytest.raises(MutedError, match=f"in its {part}"):
+        scan_file(stub, path, tmp_path / "out.csv", **options)
+    assert journal.read_bytes() == state
+
+
+@pytest.mark.parametrize(("rows", "room", "full"), [(60, 10_000, "out.csv"), (2, 4_000, "report.html")])
+def test_a_full_disk_names_the_file_and_the_scan_resumes(save, stub, tmp_path, rows, room, full):
+    path = save("".join(CONTENT.splitlines(keepends=True)[: rows + 1]))
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        with pytest.raises(MutedError, match=f"no room to write .*{full}.*resumes"):
+            scan_file(stub, path, tmp_path / "out.csv", report=tmp_path / "report.html")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert not (tmp_path / "out.csv").exists()
+    summary = scan_file(stub, path, tmp_path / "out.csv", report=tmp_path / "report.html")
+    assert (summary.rows, summary.notes[-1][:7]) == (rows, "Resumed")

@@ -61,8 +61,8 @@ def test_a_file_gives_one_line_a_row_with_its_own_fields(capsys, tmp_path, check
     first, second = map(json.loads, printed.splitlines())
     assert (first["id"], first["muted"]) == ("007", checker.check(POST, STEREOTYPE).to_dict())
     assert (status, second["muted"]["label"]) == (1, None)
-    _, printed, _ = run(capsys, "--file", path)
+    _, printed, _ = run(capsys, "--file", path, "--column", "post")
     assert json.loads(printed.splitlines()[0])["muted"] == checker.suggest(POST).to_dict()
-    status, _, complaint = run(capsys, "--file", path, "--stereotype-column", "missing")
+    status, _, complaint = run(capsys, "--file", path, "--column", "post", "--stereotype-column", "missing")
     assert status == 2
     assert "'Claim'" in complaint

@@ -118,6 +118,7 @@ def test_a_file_is_scanned_worst_first_and_downloaded(page, shipped, tmp_path):
     expect(answer.get_by_role("alert")).to_contain_text("Name one with “Text column”")
     page.get_by_label("Text column").click()
     page.get_by_role("option", name="said").click()
+    page.keyboard.press("Tab")
     scan.click()
 
     flagged = [result for result in shipped.analyze_many(texts) if result.offensive]

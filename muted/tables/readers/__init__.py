@@ -1,61 +1,97 @@
-"""Choosing the reader for a file. Each imports its library only when it is chosen."""
+"""Choosing the reader for a file. Those with a library of their own are imported only when they are chosen."""
+
+from dataclasses import replace
 
 from muted.errors import MutedError, require
 from muted.spans.options import check_choice
 from muted.tables.decoding import Text
-from muted.tables.readers.delimited import looks_delimited, read_delimited
-from muted.tables.readers.json_lines import parse_object, read_json_lines, starts_a_document
+from muted.tables.packing import PACKINGS
+from muted.tables.readers.delimited import read_delimited
+from muted.tables.readers.formats import FORMAT_BY_SUFFIX, FORMATS, binary_format, text_format
+from muted.tables.readers.json_lines import read_json_lines
 from muted.tables.readers.plain import read_plain
+from muted.tables.readers.whatsapp import read_whatsapp
+from muted.tables.readers.workbook import read_workbook
 from muted.tables.source import Source
-from muted.tables.table import Layout, Table
+from muted.tables.table import EmptyFileError, Layout, Table
 
-FORMATS = ("csv", "tsv", "jsonl", "text", "xlsx", "parquet")
-FORMAT_BY_SUFFIX = {
-    ".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl",
-    ".xlsx": "xlsx", ".xlsm": "xlsx", ".parquet": "parquet", ".pq": "parquet",
-}  # fmt: skip
-SUFFIXES = (*FORMAT_BY_SUFFIX, ".txt", ".gz")
+__all__ = ["FORMATS", "FORMAT_BY_SUFFIX", "SUFFIXES", "read_table"]
 
-_FORMAT_BY_START = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
-_OTHER_KINDS = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as .xlsx or CSV.",
-    b"%PDF-": "a PDF. Give its posts as CSV, JSON Lines or plain text.",
-    b"\x28\xb5\x2f\xfd": "packed with Zstandard. Pipe it in: zstd -dc FILE | muted scan -",
-    b"\xfd7zXZ": "packed with xz. Pipe it in: xz -dc FILE | muted scan -",
-    b"BZh91AY": "packed with bzip2. Pipe it in: bzip2 -dc FILE | muted scan -",
-}
+SUFFIXES = (*FORMAT_BY_SUFFIX, ".txt", *PACKINGS)
+_BINARY = ("xlsx", "xls", "xlsb", "ods", "parquet", "zip")
 
 
 def read_table(source: Source, layout: Layout) -> Table:
     check_choice("format", layout.format, FORMATS)
-    start = source.unpacked().read(8)
-    for signature, kind in _OTHER_KINDS.items():
-        if start.startswith(signature):
-            raise MutedError(f"{source.name} is {kind}")
-    # Content before name: a workbook renamed to .csv is still a workbook.
-    evident = next((name for signature, name in _FORMAT_BY_START.items() if start.startswith(signature)), None)
-    chosen = layout.format or evident or FORMAT_BY_SUFFIX.get(source.suffix)
-    if chosen == "xlsx":
-        from muted.tables.readers.excel import read_excel
+    evident = binary_format(source)
+    if evident == "zip" or layout.format == "zip":
+        return _read_zip(source, replace(layout, format=None) if layout.format == "zip" else layout)
+    return _read_file(source, layout, evident)
 
-        return read_excel(source, layout)
+
+def _read_zip(source: Source, layout: Layout) -> Table:
+    from muted.tables.readers.archive import Archive, slack_days
+
+    source.store()
+    archive = Archive(source)
+    if archive.workbook:
+        return _read_binary(source, layout, archive.workbook)
+    if slack_days(archive.names):
+        return archive.slack(layout)
+    member = archive.posts_file({*FORMAT_BY_SUFFIX, ".txt"} - {".zip"})
+    evident = binary_format(member)
+    if evident == "zip" and not (evident := Archive(member).workbook):
+        raise MutedError(f"{source.name} holds another archive. Unpack it.")
+    table = _read_file(member, layout, evident)
+    table.notes.append(f"Read {member.name} from the archive.")
+    return table
+
+
+def _read_file(source: Source, layout: Layout, evident: str | None) -> Table:
+    chosen = layout.format or evident
+    # Many a web application calls its CSV or HTML ".xls".
+    if not chosen and source.suffix != ".xls" and FORMAT_BY_SUFFIX.get(source.suffix) in _BINARY:
+        chosen = FORMAT_BY_SUFFIX[source.suffix]
+    if chosen in _BINARY:
+        return _read_binary(source, layout, chosen)
+    text = Text(source, layout.encoding)
+    if not text.start():
+        raise EmptyFileError(source.name)
+    return _read_text(text, layout, chosen or text_format(text, layout))
+
+
+def _read_binary(source: Source, layout: Layout, chosen: str) -> Table:
+    source.store()
+    if chosen == "zip":
+        return _read_zip(source, layout)
     if chosen == "parquet":
         require("parquet", "pyarrow")
         from muted.tables.readers.parquet import read_parquet
 
         return read_parquet(source, layout)
-    text = Text(source, layout.encoding)
-    chosen = chosen or _text_format(text, layout, source.suffix)
-    if chosen == "jsonl":
-        return read_json_lines(text, layout)
-    return read_plain(text) if chosen == "text" else read_delimited(text, layout, "\t" if chosen == "tsv" else ",")
+    if chosen == "xlsx":
+        from muted.tables.readers.excel import ExcelWorkbook
+
+        return read_workbook(source.name, ExcelWorkbook(source), layout)
+    from muted.tables.readers.calamine import CalamineBook
+
+    return read_workbook(source.name, CalamineBook(source), layout)
 
 
-def _text_format(text: Text, layout: Layout, suffix: str) -> str:
-    """For standard input and .txt, which is also what Excel calls its tab-separated export."""
-    lines = [line for line in text.head() if line.strip()]
-    if 2 * sum(parse_object(line) is not None for line in lines) > len(lines) or starts_a_document(lines):
-        return "jsonl"
-    if layout.column is not None or layout.delimiter or looks_delimited(text, layout, single_column=suffix != ".txt"):
-        return "csv"
-    return "text"
+def _read_text(text: Text, layout: Layout, chosen: str) -> Table:
+    match chosen:
+        case "json":
+            from muted.tables.readers.json_document import read_json_document
+
+            return read_json_document(text, layout)
+        case "xml":
+            from muted.tables.readers.xml_exports import read_xml
+
+            return read_xml(text, layout)
+        case "jsonl":
+            return read_json_lines(text, layout)
+        case "whatsapp":
+            return read_whatsapp(text, layout)
+        case "text":
+            return read_plain(text)
+    return read_delimited(text, layout, "\t" if chosen == "tsv" else ",")

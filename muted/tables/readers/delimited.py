@@ -9,7 +9,7 @@ from muted.errors import MutedError
 from muted.tables.decoding import BAD_BYTES, UNDECODABLE, Text
 from muted.tables.readers.grid import NO_HEADER, Grid, check_width, filled, find_header, named_header
 from muted.tables.readers.records import ONE_COLUMN, Dialect, Records
-from muted.tables.table import MOST_COLUMNS, Layout, Row, Table
+from muted.tables.table import MOST_COLUMNS, EmptyFileError, Layout, Row, Table
 
 TOO_MANY_CELLS = (
     "The row has more cells than the header, so its text may be cut. Put quotes around text that holds the delimiter."
@@ -23,10 +23,15 @@ def read_delimited(text: Text, layout: Layout, usual: str = ",") -> Table:
     """`usual` is the delimiter that the file's name suggests."""
     sample = _sample(text, layout, usual)
     if not any(map(filled, sample.rows)):
-        return Table("text", lambda: iter(()))
+        raise EmptyFileError(text.name)
     header = find_header(text.name, sample.rows, layout)
     grid = Grid(text.name, sample.rows, header, layout)
     width, notes = len(grid.names), [*text.notes, *grid.notes]
+    # Excel obeys a first line such as "sep=;", and does not show it.
+    first_number = header + 2 - (header > 0 and "".join(sample.rows[0]).startswith("sep="))
+    # Whoever writes a .tsv or .txt file to .csv asks for something else than tabs.
+    own = sample.dialect.delimiter
+    delimiter = "," if own == ONE_COLUMN or (own == "\t" and text.source.suffix != ".csv") else own
 
     def checked(cells: list[str]) -> tuple[list[str], str | None]:
         check_width(text.name, cells)
@@ -37,15 +42,15 @@ def read_delimited(text: Text, layout: Layout, usual: str = ",") -> Table:
 
     def rows() -> Iterator[Row]:
         skipped = 0 if header == NO_HEADER else sample.ends[header]
-        return grid.rows(map(checked, Records(text, skipped, sample.dialect, width, notes)))
+        return grid.rows(map(checked, Records(text, skipped, sample.dialect, width, notes)), first_number)
 
-    return Table(grid.column, rows, grid.headings, notes)
+    return Table(grid.columns, rows, grid.headings, notes, delimiter)
 
 
 def looks_delimited(text: Text, layout: Layout, *, single_column: bool) -> bool:
     """Whether a file that its name says nothing about is a table: a header, and rows of that width below it."""
     sample = _sample(text, layout, ",")
-    header = named_header(sample.rows, None)
+    header = named_header(sample.rows)
     if not sample.rows:
         return False
     first = sample.rows[header or 0]
@@ -80,7 +85,7 @@ def _sample(text: Text, layout: Layout, usual: str) -> _Sample:
         raise MutedError(f"--delimiter takes one character, such as ';', not {layout.delimiter!r}.")
     delimiters = dict.fromkeys(layout.delimiter or usual + _DELIMITERS)
     samples = {mark: _Sample.parse(lines, Dialect(mark, layout.quotes)) for mark in delimiters}
-    headers = {mark: named_header(sample.rows, layout.column) for mark, sample in samples.items() if layout.header}
+    headers = {mark: named_header(sample.rows, layout.columns) for mark, sample in samples.items() if layout.header}
     # Posts are full of commas and quotes, so the sniffer is shown the header alone wherever there is one.
     fitting = {mark: row for mark, row in headers.items() if row is not None and len(samples[mark].rows[row]) > 1}
     if fitting:

@@ -1,4 +1,4 @@
-"""Excel workbooks."""
+"""Excel's .xlsx, through openpyxl: unlike calamine it streams rows, and knows number formats and formulas."""
 
 import datetime
 import re
@@ -6,16 +6,12 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from typing import Any
 
 import openpyxl
 
 from muted.errors import MutedError
-from muted.tables.columns import comparable, quoted
-from muted.tables.readers.grid import Grid, filled, find_header, named_header
 from muted.tables.source import Source
-from muted.tables.table import SAMPLE_ROWS, Layout, Row, Table
 
 _MOST_ROWS = 1_048_576
 # Excel stores control characters, carriage returns among them, as _x000D_.
@@ -26,40 +22,8 @@ _PADDED_FORMAT = re.compile("0{2,40}")
 warnings.filterwarnings("ignore", module="openpyxl")
 
 
-def read_excel(source: Source, layout: Layout) -> Table:
-    book = _Workbook(source)
-    samples = {name: list(islice(book.rows(name), SAMPLE_ROWS)) for name in book.sheets}
-    used = [name for name, sample in samples.items() if any(map(filled, sample))]
-    if not used:
-        return Table("text", lambda: iter(()))
-    sheet = _choose_sheet(source.name, {name: samples[name] for name in used}, layout)
-    header = find_header(source.name, samples[sheet], layout)
-    grid = Grid(source.name, samples[sheet], header, layout)
-    others = ", ".join(quoted(name) for name in used if name != sheet)
-    notes = [f"Read the sheet {quoted(sheet)}, and not {others}. Choose another with --sheet."] if others else []
-
-    def rows() -> Iterator[Row]:
-        return grid.rows((cells, None) for cells in islice(book.rows(sheet), header + 1, None))
-
-    return Table(grid.column, rows, grid.headings, notes + grid.notes)
-
-
-def _choose_sheet(file: str, samples: dict[str, list[list[Any]]], layout: Layout) -> str:
-    if layout.sheet is not None:
-        fitting = [name for name in samples if comparable(name) == comparable(layout.sheet)]
-        problem = f"{file} has no filled sheet {quoted(layout.sheet)}."
-    else:
-        headed = [name for name, sample in samples.items() if named_header(sample, layout.column) is not None]
-        fitting = headed or list(samples)
-        problem = f"It is not evident which sheet of {file} holds the posts."
-    if len(fitting) != 1:
-        raise MutedError(f"{problem} Its sheets are: {', '.join(map(quoted, samples))}. Name one with --sheet.")
-    return fitting[0]
-
-
-class _Workbook:
+class ExcelWorkbook:
     def __init__(self, source: Source) -> None:
-        source.store()
         self._source = source
         with self._reading():
             source.limits.check_size(
@@ -98,7 +62,7 @@ class _Workbook:
         except Exception as error:  # A damaged workbook fails in the zip, XML or cell layer, each in its own way.
             raise MutedError(
                 f"{self._source.name} is not a readable Excel workbook ({type(error).__name__}). "
-                "Unpack it if it is an archive, or save it again as .xlsx or CSV."
+                "Save it again as .xlsx or CSV."
             ) from error
 
 

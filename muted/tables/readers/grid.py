@@ -1,4 +1,4 @@
-"""Rows of cells, from CSV or Excel: where the header is, and the fields under it."""
+"""Rows of cells, from CSV or a workbook: where the header is, and the fields under it."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,11 +7,14 @@ from statistics import median_low
 from typing import Any
 
 from muted.errors import MutedError
-from muted.tables.columns import ColumnError, distinct_names, free_name, is_number, names_text, quoted, text_column
+from muted.tables.cells import is_figure, is_number, is_prose
+from muted.tables.columns import ColumnError, text_columns
+from muted.tables.names import distinct_names, free_name, names_reply, names_text, quoted, role_of
 from muted.tables.table import MOST_COLUMNS, Layout, Row, counted
 
 NO_HEADER = -1
 _TITLE_ROWS = 30
+_TITLE_LINES = 6
 # The first cell of a line about the file: "# note", "Exported:", Excel's "sep=;", or a code fence.
 _REMARK = re.compile(r"#\s.*|.{1,30}:|sep=.?|```\w*")
 
@@ -27,11 +30,49 @@ def check_width(file: str, cells: Cells) -> None:
         raise MutedError(f"{file} is over the limit of {MOST_COLUMNS:,} columns. Leave some out.")
 
 
-def named_header(sample: Sequence[Cells], wanted: str | None) -> int | None:
+def named_header(sample: Sequence[Cells], wanted: Sequence[str] = ()) -> int | None:
     """The index of the row that names the text column, below any title."""
-    found = [index for index, _ in _names(sample, wanted) if wanted is not None or _only_titles_above(sample, index)]
-    # A title may itself read "Comments".
-    return next((index for index in found if len(filled(sample[index])) > 1), found[0] if found else None)
+    found = [
+        index
+        for index, _ in _names(sample, wanted[0] if wanted else None)
+        if wanted or _only_titles_above(sample, index)
+    ]
+    # A title may itself read "Comments", alone or with a date beside it.
+    first = next((index for index in found if len(filled(sample[index])) > 1), found[0] if found else None)
+    return first if first is None else _past_titles(sample, first, wanted)
+
+
+def _past_titles(sample: Sequence[Cells], first: int, wanted: Sequence[str]) -> int:
+    """`first`, unless it is a title above a row that reads more like the header."""
+    following = (index for index in range(first + 1, min(len(sample), _TITLE_ROWS)) if filled(sample[index]))
+    above = [filled(sample[first])]
+    for index in islice(following, _TITLE_LINES):
+        cells = filled(sample[index])
+        known, known_above = _known_headings(cells), _known_headings(above[0]) - any(map(_is_remark, above[0]))
+        # A row of data may hold the word "comment" too, but it is not wider than its header, or set off from it.
+        wider = all(len(cells) > len(title) + 1 for title in above)
+        set_off = not filled(sample[index - 1]) and any(map(filled, sample[index + 1 : index + 2]))
+        titled = set_off or all(len(title) < len(cells) or any(map(_is_remark, title)) for title in above)
+        apart = (wider or (set_off and len(above) == 1)) and not any(map(is_prose, cells))
+        named = not wanted or any(names_text(cell, wanted[0]) for cell in cells)
+        if (
+            titled
+            and named
+            and len(cells) > 1
+            and not any(map(is_figure, cells))
+            and known + apart > max(known_above, 1)
+        ):
+            return index
+        above.append(cells)
+    return first
+
+
+def _is_remark(cell: str) -> bool:
+    return is_figure(cell) or is_prose(cell) or cell.endswith(":")
+
+
+def _known_headings(cells: Sequence[str]) -> int:
+    return sum(bool(names_text(cell) or names_reply(cell) or role_of(cell)) for cell in cells)
 
 
 def _names(sample: Sequence[Cells], wanted: str | None) -> Iterator[tuple[int, str]]:
@@ -59,13 +100,13 @@ def find_header(file: str, sample: Sequence[Cells], layout: Layout) -> int:
     """The header's index in `sample`, which has at least one filled cell."""
     if not layout.header:
         return NO_HEADER
-    if (index := named_header(sample, layout.column)) is not None:
+    if (index := named_header(sample, layout.columns)) is not None:
         return index
     widths = {index: len(cells) for index, cells in enumerate(map(filled, sample)) if cells}
     usual = median_low(widths.values())
     index = next(index for index, width in widths.items() if width > 1 or usual == 1)
-    if widths[index] > 1 or layout.column is not None:
-        return index
+    if widths[index] > 1 or layout.columns:
+        return _past_titles(sample, index, layout.columns)
     [first] = filled(sample[index])
     if not first.isidentifier() or (not first.isascii() and len(first) > 6):
         return NO_HEADER
@@ -94,24 +135,25 @@ class Grid:
         rows = [self._fields(cells) for cells in below if filled(cells)]
         used = [name for name, heading in self.headings.items() if heading.strip() or any(name in row for row in rows)]
         try:
-            self.column = text_column(file, used, rows, layout.column)
+            sure = any(map(role_of, headings)) and not any(is_figure(cell) or is_prose(cell) for cell in headings)
+            self.columns = text_columns(file, used, rows, layout, sure_header=sure or header == NO_HEADER)
         except ColumnError as error:
-            if header != NO_HEADER and named_header(sample, None) is None:
+            if header != NO_HEADER and named_header(sample) is None:
                 lower = (f" If it is lower down, give --column {quoted(name)}." for _, name in _names(sample, None))
                 error.args = (f"{error} If the file has no header, add --no-header.{next(lower, '')}",)
             raise
         titles = sum(bool(filled(cells)) for cells in islice(sample, max(header, 0)))
         self.notes = [f"Skipped {counted(titles, 'line')} above the header."] if titles else []
 
-    def rows(self, records: Iterable[tuple[Cells, str | None]]) -> Iterator[Row]:
+    def rows(self, records: Iterable[tuple[Cells, str | None]], first_number: int) -> Iterator[Row]:
         """Empty rows are no rows. Between the posts of a single column, though, they are that column's empty cells."""
         blanks = 0
-        for cells, problem in records:
+        for number, (cells, problem) in enumerate(records, first_number):
             if filled(cells) or (self._single and any(cell is not None for cell in cells)):
-                for _ in range(blanks):
-                    yield Row(self._fields([""]))
+                for blank in range(number - blanks, number):
+                    yield Row(blank, self._fields([""]))
                 fields = self._fields(cells)
-                yield Row(fields, fields.get(self.column), problem)
+                yield Row(number, fields, {column: fields.get(column) for column in self.columns}, problem)
                 blanks = 0
             elif self._single:
                 blanks += 1

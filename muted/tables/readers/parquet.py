@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from muted.errors import MutedError
-from muted.tables.columns import distinct_names, text_column
+from muted.tables.columns import text_columns
+from muted.tables.names import distinct_names
 from muted.tables.source import Source
 from muted.tables.table import SAMPLE_ROWS, Layout, Row, Table
 
@@ -29,24 +30,31 @@ print(sum(max(chunk.total_uncompressed_size, 8 * chunk.num_values) for chunk in 
 def read_parquet(source: Source, layout: Layout) -> Table:
     file = ParquetSource(source)
     names = distinct_names(file.schema.names)
-    column = text_column(source.name, names, list(islice(file.fields(names), SAMPLE_ROWS)), layout.column)
+    sample = [{name: _text(value) for name, value in row.items()} for row in islice(file.fields(names), SAMPLE_ROWS)]
+    columns = text_columns(source.name, names, sample, layout)
 
     def rows() -> Iterator[Row]:
-        return (Row(fields, _text(fields[column])) for fields in file.fields(names))
+        for number, fields in enumerate(file.fields(names), 1):
+            yield Row(number, fields, {column: _text(fields[column]) for column in columns})
 
-    return Table(column, rows, dict(zip(names, file.schema.names, strict=True)), parquet=file)
+    return Table(columns, rows, dict(zip(names, file.schema.names, strict=True)), parquet=file)
 
 
 class ParquetSource:
     def __init__(self, source: Source) -> None:
         source.store()
         self._source = source
+        self._int96_unit = "ns"
         with self._reading():
             file = self._open()
-            self.schema = file.schema_arrow
             source.limits.check_rows(source.name, file.metadata.num_rows)
             if source.limits.unpacked_bytes is not None:
                 source.limits.check_size(source.name, _declared_size(source))
+            int96 = [leaf.path for leaf in file.schema if leaf.physical_type == "INT96"]
+            self.has_int96 = bool(int96)
+            if int96 and not self._fit_in_nanoseconds(int96):
+                self._int96_unit = "us"
+            self.schema = self._open().schema_arrow
 
     def batches(self) -> Iterator[pa.RecordBatch]:
         limits, size = self._source.limits, 0
@@ -66,8 +74,22 @@ class ParquetSource:
                 for values in zip(*map(_python_values, batch.columns), strict=True):
                     yield dict(zip(names, values, strict=True))
 
-    def _open(self) -> pq.ParquetFile:
-        return pq.ParquetFile(self._source.raw(), buffer_size=1 << 20, pre_buffer=False)
+    def _fit_in_nanoseconds(self, int96: list[str]) -> bool:
+        """Arrow's nanoseconds span the years 1677 to 2262 and wrap around in silence. Spark, which has the years 1
+        to 9999, stops at microseconds; Hive and Impala do not."""
+        fine, coarse = (self._open(unit).iter_batches(_BATCH_ROWS, columns=int96) for unit in ("ns", "us"))
+        try:
+            for exact, wide in zip(fine, coarse, strict=True):
+                wide.cast(exact.schema)
+        except pa.ArrowInvalid:
+            return False
+        return True
+
+    def _open(self, int96_unit: str | None = None) -> pq.ParquetFile:
+        unit = int96_unit or self._int96_unit
+        return pq.ParquetFile(
+            self._source.raw(), buffer_size=1 << 20, pre_buffer=False, coerce_int96_timestamp_unit=unit
+        )
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

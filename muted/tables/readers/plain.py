@@ -10,13 +10,13 @@ def read_plain(text: Text) -> Table:
     def rows() -> Iterator[Row]:
         # Empty lines between posts stay, so that row numbers are line numbers. Those at the end are no posts.
         blanks = 0
-        for line in text.lines():
+        for number, line in enumerate(text.lines(), 1):
             post = line.rstrip("\r\n").replace(BAD_BYTES, "\ufffd")
             if not post:
                 blanks += 1
                 continue
-            yield from (Row({"text": ""}) for _ in range(blanks))
+            yield from (Row(blank, {"text": ""}) for blank in range(number - blanks, number))
             blanks = 0
-            yield Row({"text": post}, post, UNDECODABLE if BAD_BYTES in line else None)
+            yield Row(number, {"text": post}, {"text": post}, UNDECODABLE if BAD_BYTES in line else None)
 
-    return Table("text", rows, {"text": "text"}, text.notes)
+    return Table(("text",), rows, {"text": "text"}, text.notes)

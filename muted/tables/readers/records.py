@@ -8,8 +8,9 @@ from itertools import islice
 from typing import Any
 
 from muted.errors import MutedError
-from muted.tables.columns import is_number
+from muted.tables.cells import is_number
 from muted.tables.decoding import LONGEST_ROW, Text
+from muted.tables.table import add_note
 
 # Lone surrogates, which decoded text cannot hold: a delimiter that never occurs, and a carriage return in a cell.
 ONE_COLUMN = "\ud800"
@@ -101,8 +102,7 @@ class Records:
             )
         self._returned.extendleft(reversed(others))
         del self._taken[1:]
-        if _STRAY_QUOTES not in self._notes:
-            self._notes.append(_STRAY_QUOTES)
+        add_note(self._notes, _STRAY_QUOTES)
         return cells
 
     def _backslashed(self, line: str) -> list[str] | None:

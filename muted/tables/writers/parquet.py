@@ -1,15 +1,17 @@
 """Parquet: the row's own columns, then the result as one struct."""
 
 import datetime
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from muted.tables.names import make_room
 from muted.tables.table import Row, Table
-from muted.tables.writers.values import RESULT_KEY, make_room, to_text
+from muted.tables.writers.outcome import BY_COLUMN_KEY, COLUMN_KEY, FLAGGED_KEY, RESULT_KEY, Outcome, OutcomeColumns
+from muted.tables.writers.values import to_text
 
 _BATCH_ROWS = 512
 _GROUP_BYTES = 32 << 20
@@ -20,41 +22,66 @@ _SCALARS = {
     str: pa.string(), bool: pa.bool_(), int: pa.int64(), float: pa.float64(), datetime.date: pa.date32(),
     datetime.datetime: pa.timestamp("us"), datetime.time: pa.time64("us"), datetime.timedelta: pa.duration("us"),
 }  # fmt: skip
+_REASON = pa.struct(
+    [
+        *((name, pa.string()) for name in ("action", "rule", "message")),
+        *_OFFSETS,
+        ("label", pa.string()),
+        *((name, pa.float64()) for name in ("score", "threshold")),
+    ]
+)
+_DECISION = pa.struct([("action", pa.string()), ("reasons", pa.list_(_REASON))])
+# By these Spark knows in which calendar old dates were written, and refuses to read them otherwise.
+_SPARK_CALENDAR = tuple(
+    f"org.apache.spark.{key}".encode() for key in ("version", "legacyDateTime", "legacyINT96", "timeZone")
+)
 
 
-def result_type(labels: Sequence[str]) -> pa.StructType:
-    return pa.struct(
+def _outcome_type(added: OutcomeColumns) -> pa.StructType:
+    scores = pa.struct([(label, pa.float64()) for label in added.labels])
+    verdict = [("offensive", pa.bool_()), ("score", pa.float64()), ("scores", scores)]
+    result = pa.struct(
         [
             ("text", pa.string()),
-            ("offensive", pa.bool_()),
-            ("score", pa.float64()),
-            ("scores", pa.struct([(label, pa.float64()) for label in labels])),
+            *verdict,
             ("spans", pa.list_(_SPAN)),
             ("words", pa.list_(pa.struct([*_OFFSETS, ("heat", pa.float64())]))),
             *((name, pa.string()) for name in ("masked", "error", "method", "target_method")),
+            ("passages", pa.list_(pa.struct([*_OFFSETS, *verdict, ("error", pa.string())]))),
+            ("offensive_share", pa.float64()),
+            *([("decision", _DECISION)] if added.decision else []),
         ]
     )
+    fields = [(RESULT_KEY, result)]
+    if added.text_columns:
+        by_column = pa.struct([(name, result) for name in added.text_columns])
+        fields += [(COLUMN_KEY, pa.string()), (BY_COLUMN_KEY, by_column)]
+    return pa.struct([*fields, *([(FLAGGED_KEY, pa.bool_())] if added.flagged else [])])
 
 
 def write_parquet(
-    file: IO[bytes], table: Table, results: Iterator[dict[str, Any] | None], columns: list[str], labels: Sequence[str]
+    file: IO[bytes], table: Table, outcomes: Iterator[Outcome | None], columns: list[str], added: OutcomeColumns
 ) -> None:
-    """`results` has one item for each row of `table`: None if the row is left out."""
+    """`outcomes` has one item for each row of `table`: None if the row is left out."""
     if table.parquet:
         own, batches = table.parquet.schema, table.parquet.batches()
     else:
         types = [_column_type(kinds) for kinds in _kinds(table.rows(), columns)]
         own, batches = pa.schema(zip(map(to_text, columns), types, strict=True)), _batches(table.rows(), columns, types)
-    fields = [field.with_name(name) for field, name in zip(own, make_room(own.names, [RESULT_KEY]), strict=True)]
+    outcome = _outcome_type(added)
+    names = make_room(own.names, [field.name for field in outcome])
+    fields = [field.with_name(name) for field, name in zip(own, names, strict=True)]
     # Only pandas' description of its index is kept: other libraries' descriptions must list every column.
-    metadata = {key: value for key, value in (own.metadata or {}).items() if key == b"pandas" and fields == list(own)}
-    schema = pa.schema([*fields, (RESULT_KEY, result_type(labels))], metadata)
-    with pq.ParquetWriter(file, schema) as writer:
+    kept = (*_SPARK_CALENDAR, *([b"pandas"] if fields == list(own) else []))
+    schema = pa.schema([*fields, *outcome], {key: value for key, value in (own.metadata or {}).items() if key in kept})
+    # Arrow would write INT96 as 64 bits of nanoseconds, which Spark cannot read.
+    int96 = bool(table.parquet and table.parquet.has_int96)
+    with pq.ParquetWriter(file, schema, use_deprecated_int96_timestamps=int96) as writer:
         group: list[pa.RecordBatch] = []
         size = 0
         for batch in batches:
-            found = _array(list(islice(results, batch.num_rows)), schema[-1].type)
-            joined = pa.record_batch([*batch.columns, found], schema=schema)
+            found = _array(list(islice(outcomes, batch.num_rows)), outcome)
+            joined = pa.record_batch([*batch.columns, *found.flatten()], schema=schema)
             group.append(joined.filter(found.is_valid()) if found.null_count else joined)
             size += group[-1].nbytes
             if size > _GROUP_BYTES:

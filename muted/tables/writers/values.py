@@ -5,12 +5,8 @@ import datetime
 import json
 import math
 import re
-from collections.abc import Collection, Iterable
 from typing import Any
 
-from muted.tables.columns import free_name
-
-RESULT_KEY = "muted"
 # What UTF-8 cannot hold, what some readers take for a line end, and what a terminal would obey.
 _ESCAPED_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _HALF_EMOJI = re.compile("[\ud800-\udfff]")
@@ -48,9 +44,3 @@ def to_text(value: Any) -> str:
     if isinstance(value, bytes):
         return base64.b64encode(value).decode()
     return "" if value is None else str(value)
-
-
-def make_room(names: Iterable[str], reserved: Collection[str]) -> list[str]:
-    """`names`, with "_original" added to any that the result needs. Social media exports have a "muted" field."""
-    names = list(names)
-    return [free_name(f"{name}_original", {*names, *reserved}) if name in reserved else name for name in names]

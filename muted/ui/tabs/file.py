@@ -34,6 +34,7 @@ _SWITCHES = ("--no-header", "--no-quotes")
 _OUTPUTS = {".csv": "CSV", ".jsonl": "JSON Lines", ".parquet": "Parquet"}
 _KEPT = {"all": "All rows", "flagged": "Flagged rows", "clean": "Clean rows"}
 _MOST_CHOICES = 200
+_MOST_TEXT_COLUMNS = 5
 
 
 def build(service: Service, storage: Storage) -> None:
@@ -42,7 +43,7 @@ def build(service: Service, storage: Storage) -> None:
         model: str,
         suffix: str,
         keep: str,
-        column: str | None,
+        columns: list[str] | None,
         switches: list[str],
         progress: gr.Progress = gr.Progress(),  # noqa: B008 (Gradio knows the argument by this default)
         *typed: str,
@@ -53,7 +54,7 @@ def build(service: Service, storage: Storage) -> None:
         try:
             if upload is None:
                 raise MutedError("Upload a file first.")
-            layout = _layout(column, switches, typed)
+            layout = _layout(columns or [], switches, typed)
             found = scan_upload(
                 service, storage, Path(upload), model=model, layout=layout, keep=keep, suffix=suffix, progress=show
             )
@@ -69,14 +70,19 @@ def build(service: Service, storage: Storage) -> None:
         with gr.Column(scale=2, min_width=300):
             upload = gr.File(label="File of posts", file_types=list(SUFFIXES), height=170, elem_id="file-upload")
             parts.markup(
-                f'<p class="notice">CSV, TSV, Excel, JSON Lines, Parquet or plain text, up to {limits.ROWS:,} rows and '
+                '<p class="notice">CSV, Excel, JSON, Parquet, plain text, or an export from Discord, Telegram, Slack, '
+                f"WhatsApp, YouTube, Reddit, Disqus or WordPress. Up to {limits.ROWS:,} rows and "
                 f"{limits.UPLOAD_BYTES // limits.MEGABYTE} MB: split a larger file. "
                 f"Deleted within {limits.KEEP_MINUTES} minutes of use.</p>"
             )
             button = gr.Button("Scan", variant="primary")
             with gr.Accordion("Options", open=False) as options:
                 column = gr.Dropdown(
-                    [], label=_LABELS["--column"], info="Found from its name, if left empty", allow_custom_value=True
+                    [],
+                    label=_LABELS["--column"],
+                    info="One or several; found if left empty",
+                    multiselect=True,
+                    allow_custom_value=True,
                 )
                 model = parts.model_picker(service.models)
                 suffix = gr.Radio([(name, key) for key, name in _OUTPUTS.items()], value=".csv", label="Download as")
@@ -94,7 +100,7 @@ def build(service: Service, storage: Storage) -> None:
     event: dict[str, Any] = parts.PAGE_EVENT | {"show_progress": "full", "show_progress_on": answer}
     button.click(scan, inputs, [answer, column, options], scroll_to_output=True, **event)
     # Another file has other columns.
-    upload.clear(lambda: gr.update(choices=[], value=None), outputs=column, **parts.PAGE_EVENT)
+    upload.clear(lambda: gr.update(choices=[], value=[]), outputs=column, **parts.PAGE_EVENT)
 
 
 def view(scan: Scan, rows_label: str) -> str:
@@ -110,11 +116,16 @@ def view(scan: Scan, rows_label: str) -> str:
     return f'<p class="downloads">{links}</p>{report_body(summary)}'
 
 
-def _layout(column: str | None, switches: list[str], typed: tuple[str, ...]) -> Layout:
-    named = {
-        flag.removeprefix("--"): limits.checked_text(value or "", limits.SHORT_CHARACTERS, "option") or None
-        for flag, value in zip(("--column", *_TYPED), (column, *typed), strict=True)
+def _layout(columns: list[str], switches: list[str], typed: tuple[str, ...]) -> Layout:
+    def checked(value: str | None) -> str:
+        return limits.checked_text(value or "", limits.SHORT_CHARACTERS, "option")
+
+    if len(columns) > _MOST_TEXT_COLUMNS:
+        raise MutedError(f"Choose up to {_MOST_TEXT_COLUMNS} with --column.")
+    named: dict[str, Any] = {
+        flag.removeprefix("--"): checked(value) or None for flag, value in zip(_TYPED, typed, strict=True)
     }
+    named["column"] = tuple(filter(None, map(checked, columns))) or None
     return Layout(**named, header="--no-header" not in switches, quotes=False if "--no-quotes" in switches else None)
 
 
