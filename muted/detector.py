@@ -2,41 +2,32 @@
 
 import copy
 import os
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from functools import cached_property, lru_cache, partial
-from itertools import tee
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from muted.errors import MutedError
+from muted.forking import delaying_forks
 from muted.policy import Policy
 from muted.policy.deciding import Moderator
-from muted.runtime import Checkpoint, Output, Runtime, load_runtime
+from muted.runtime import Checkpoint, Runtime, load_runtime
 from muted.runtime.labels import offensive_labels
 from muted.runtime.locate import DETECTOR
 from muted.spans.options import Options, check_choice
-from muted.spans.reading import METHODS, Reading, Scope, read_passage, word_heat
+from muted.spans.reader import EMPTY, MAX_CHARACTERS, TOO_LONG, Reader
+from muted.spans.reading import METHODS, Reading, Scope
 from muted.spans.results import Result
+from muted.spans.scoring import Scorer
 from muted.spans.verdict import decide
-from muted.text.cells import as_text, check_many
-from muted.text.encoding import Encoding
-from muted.text.letters import drop_invisible
-from muted.text.markup import visible_text
-from muted.text.phrases import Phrases
-from muted.text.rewrite import Edit, Rewrite, merged
+from muted.text.cells import check_many
+from muted.text.encoding import Window
 
 if TYPE_CHECKING:
     from muted.runtime.torch_runtime import TorchRuntime
 
-MAX_CHARACTERS = 200_000
-EMPTY = "The text is empty."
-TOO_LONG = f"The text is over the limit of {MAX_CHARACTERS:,} characters. Split it into parts."
-NOTHING_SHOWN = "The text holds nothing but markup, or quotations that were left out."
-UNREADABLE = "The model's tokenizer reads nothing in the text."
-
-_phrases = lru_cache(32)(Phrases)
+__all__ = ["EMPTY", "MAX_CHARACTERS", "TOO_LONG", "Muted"]
 
 
 class Muted:
@@ -54,6 +45,7 @@ class Muted:
         if label is None and checkpoint.lexicon and "offensive" in self._labels:
             label = "offensive"
         self.offensive_labels = offensive_labels(self._labels, label)
+        self.scorer = Scorer(checkpoint, self.offensive_labels)
         self._reload: Callable[[], Muted] | None = None
 
     @classmethod
@@ -100,6 +92,18 @@ class Muted:
         own.set_attn_implementation("eager")
         checkpoint = Checkpoint.from_transformers(own.config.to_dict(), tokenizer)
         return cls(own.name_or_path, checkpoint, TorchRuntime(Network(own), str(own.device)), label)
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """The codes of those that the model reads. Empty if that is not known."""
+        return self.checkpoint.settings.languages
+
+    @property
+    def features(self) -> Any:
+        """The type of `Result.to_dict()` for this model, as `datasets.Features`."""
+        from muted.spans.features import result_features
+
+        return result_features(self._labels)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         """Pickle how to load the model, where that is known, instead of its weights."""
@@ -159,7 +163,7 @@ class Muted:
         moderator = None if policy is None else Moderator(policy, self._labels, options.threshold, quotations)
         allow = moderator.allowing(allow) if moderator else allow
         readings = self.read_many(texts, method, allow=allow, quotations=quotations)
-        results = (decide(reading, options, self.checkpoint) for reading in readings)
+        results = (decide(reading, options, self.scorer) for reading in readings)
         return map(moderator, results) if moderator else results
 
     def read(
@@ -178,14 +182,8 @@ class Muted:
         quotations: bool = True,
     ) -> Iterator[Reading]:
         check_many(texts)
-        method, scope = self._method(method), Scope.of(allow, quotations)
-        ahead, prepared = tee(self._prepare(text, method, scope) for text in texts)
-        groups = (item.windows if isinstance(item, Encoding) else [] for item in ahead)
-        outputs = self.runtime.stream(groups, attention=method != "tagger")
-        return (
-            replace(self._reading(item, output, method) if isinstance(item, Encoding) else item, scope=scope)
-            for output, item in zip(outputs, prepared, strict=True)
-        )
+        scope = Scope.of(allow, quotations)
+        return Reader(self.runtime, self.scorer, self._method(method), scope, self._saliency).read(texts)
 
     def interpret(
         self,
@@ -207,12 +205,8 @@ class Muted:
         scope = Scope.of(moderator.allowing(allow) if moderator else allow, quotations)
         if scope != reading.scope:
             reading = self.read(reading.text, reading.method, allow=scope.allow, quotations=scope.quotations)
-        result = decide(reading, options, self.checkpoint)
+        result = decide(reading, options, self.scorer)
         return moderator(result) if moderator else result
-
-    def phrases(self, entries: Iterable[str]) -> Phrases:
-        """A finder for listed words and phrases that reads a text as this detector does: `.find(text)`."""
-        return _phrases(Scope.of(entries, True).allow, self.checkpoint.encoder.normaliser)
 
     def _options(
         self,
@@ -224,7 +218,11 @@ class Muted:
     ) -> Options:
         threshold = self.threshold if threshold is None else threshold
         span_threshold = self.span_thresholds[method] if span_threshold is None else span_threshold
-        return Options.checked(method, threshold, span_threshold, language, targets)
+        return Options.checked(method, threshold, span_threshold, language, targets, self.languages)
+
+    def _saliency(self, windows: Sequence[Window], classes: Sequence[int]) -> list[np.ndarray]:
+        with delaying_forks():
+            return self._differentiable.saliency(windows, classes)
 
     @cached_property
     def _differentiable(self) -> "TorchRuntime":
@@ -234,41 +232,3 @@ class Muted:
     def _method(self, method: str | None) -> str:
         check_choice("method", method, self.methods)
         return method or self.default_method
-
-    def _prepare(self, cell: object, method: str, scope: Scope) -> Encoding | Reading:
-        """The encoded text, or the finished reading of one that cannot be scored."""
-        text = as_text(cell)
-        if len(text) > MAX_CHARACTERS:
-            return Reading(text, method, error=TOO_LONG)
-        if not drop_invisible(text).text.strip():
-            return Reading(text, method, error=EMPTY)
-        visible = visible_text(text, quotations=scope.quotations)
-        if not visible.text.strip():
-            return Reading(text, method, error=NOTHING_SHOWN)
-        allowed = merged(found[:2] for found in self.phrases(scope.allow).find_plain(visible.text))
-        rest = Rewrite(visible.text, [Edit(*place, " ") for place in allowed])
-        if not rest.text.strip():
-            return Reading(text, method, 0.0, dict.fromkeys(self._labels, 0.0))
-        encoding = self.checkpoint.encoder.encode(text, before=[*visible.steps, rest] if allowed else visible.steps)
-        return encoding if encoding.windows else Reading(text, method, error=UNREADABLE)
-
-    def _reading(self, encoding: Encoding, outputs: list[Output], method: str) -> Reading:
-        probabilities = self.checkpoint.probabilities(np.array([output.logits for output in outputs], np.float64))
-        offence = probabilities[:, self.offensive_labels]
-        scores = offence.max(axis=1)
-        saliency: list[Any] = [None] * len(outputs)
-        if method == "saliency":
-            classes = [self.offensive_labels[column] for column in offence.argmax(axis=1)]
-            saliency = self._differentiable.saliency(encoding.windows, classes)
-        passages = tuple(
-            read_passage(encoding, window, output, score, method, gradients)
-            for window, output, score, gradients in zip(
-                encoding.windows, outputs, scores.tolist(), saliency, strict=True
-            )
-        )
-        # Independent labels may each peak in another window; shares of a softmax only make sense together.
-        independent = self.checkpoint.config.get("problem_type") == "multi_label_classification"
-        overall = probabilities.max(axis=0) if independent else probabilities[scores.argmax()]
-        named = dict(zip(self._labels, overall.tolist(), strict=True))
-        words = word_heat(encoding, passages, method)
-        return Reading(encoding.text, method, float(scores.max()), named, words, passages, legible=encoding.legible)

@@ -1,5 +1,6 @@
 """A fork waits for native code: a child inherits the locks that other threads hold, but not the threads."""
 
+import logging  # noqa: F401 (its fork handler takes a lock that threads in the gate may need, so it must run after ours)
 import os
 import threading
 from collections.abc import Iterator

@@ -35,3 +35,15 @@ def test_an_unscored_text_is_no_success(capsys):
 def test_a_wrong_option_gives_one_line(capsys, options):
     assert main(["check", "Thanks", *options]) == 2
     assert len(capsys.readouterr().err.splitlines()) == 1
+
+
+def test_standard_input_is_utf_8_under_any_code_page(monkeypatch, capsys):
+    text = "Você é um otário. 馬鹿"
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode("utf-8-sig")), encoding="cp1252"))
+    assert main(["check", "-", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["text"] == text
+
+
+def test_quotations_and_a_locale_are_options(capsys):
+    assert main(["check", "> you idiot\n\nThanks, that fixed it.", "--no-quotations", "--language", "en-GB"]) == 0
+    assert "Not offensive" in capsys.readouterr().out

@@ -84,6 +84,34 @@ def test_letters_that_the_model_does_not_know_are_never_clean(toxic_bert):
     assert toxic_bert.analyze("ｙｏｕ ａｒｅ ａｎ ｉｄｉｏｔ").offensive is None
 
 
+@pytest.mark.parametrize("text", ["Ты тупой урод", "お前は本当に馬鹿だな。", "Du bist wirklich das Allerletzte hier"])
+def test_a_vocabulary_of_one_language_gets_the_guard(toxic_bert, text):
+    assert toxic_bert.languages == ("en",)
+    assert toxic_bert.analyze(text).offensive is not False
+
+
+@pytest.mark.parametrize(
+    ("metadata", "languages"),
+    [
+        ("language: de", ("de",)),
+        ("language: [pt-BR, no]", ("pt", "no")),
+        ("language: [multilingual, en]", ()),
+        ("[", ()),
+    ],
+)
+def test_a_models_card_names_its_languages(make_classifier, metadata, languages):
+    folder = make_classifier()
+    (folder / "README.md").write_text(f"---\n{metadata}\n---\n")
+    assert Muted.from_pretrained(folder).languages == languages
+
+
+def test_the_shares_of_a_softmax_add_up_in_a_long_text(make_classifier):
+    result = Muted.from_pretrained(make_classifier(), device="cpu").analyze("a fool, no? " * 150, threshold=1)
+    assert [sum(each.scores.values()) for each in (result, *result.passages)] == pytest.approx(
+        [1] * (1 + len(result.passages))
+    )
+
+
 @pytest.mark.parametrize("file", ["config.json", "model.safetensors", "tokenizer.json"])
 def test_a_missing_file_is_named(make_classifier, file):
     folder = make_classifier()

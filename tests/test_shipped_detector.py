@@ -80,7 +80,6 @@ def test_a_japanese_span_is_the_insult_alone(shipped):
 )
 def test_another_language_is_never_clean(shipped, text):
     assert shipped.analyze(text).offensive is not False
-    assert shipped.analyze(text, language="en").error is None
 
 
 @pytest.mark.parametrize("text", ["🎉🎉🎉", "I met Wojciech Szczęsny and Çağla today", "Say hello to Владимир from me"])

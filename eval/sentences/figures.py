@@ -14,7 +14,7 @@ from eval.sentences.sets import Posts, PostSet, is_read
 from muted.corpora import LABELS, Record
 from muted.detector import Muted
 from muted.spans.reading import Reading
-from muted.spans.verdict import OTHER_LANGUAGE
+from muted.spans.unread import OTHER_LANGUAGE
 
 # What models that learnt from Jigsaw's data call Muted's labels.
 JIGSAW_NAMES = {"hate": "identity_hate", "profanity": "obscene", "sexual": "sexual_explicit", "severe": "severe_toxic"}

@@ -8,16 +8,14 @@ import regex
 
 from muted.attacks.recipes import ATTACKS, Attack, Subject
 from muted.attacks.reports import Report, Trial
-from muted.attacks.victims import CheckerVictim, Inspection, Model, Post, Victim, victim_of
+from muted.attacks.victims import Inspection, Model, Post, Victim, victim_of
 from muted.attacks.vocabulary import VOCABULARIES
 from muted.attacks.word_lists import WordLists, probe
-from muted.spans.options import check_choice
-from muted.text.language import LANGUAGES, detect_language
 from muted.text.rewrite import Interval, Rewrite
 from muted.text.words import find_words
 
 _BATCH = 32
-_DISGUISABLE = regex.compile(r"\p{L}{3}|[\p{Han}\p{Katakana}]{2}")
+_DISGUISABLE = regex.compile(r"\p{L}{3}|[\p{Han}\p{Katakana}\p{Hangul}]{2}|\p{Devanagari}{3}")
 # By model and language. A checker's are not kept, as they depend on the stereotype.
 _PROBED: WeakKeyDictionary[Model, dict[str, WordLists]] = WeakKeyDictionary()
 
@@ -91,9 +89,7 @@ class _Attacker:
     def _rewrites(self, post: Post, inspection: Inspection) -> list[Rewrite]:
         if (label := inspection.judgement.label) is None:
             return []
-        check_choice("language", post.language, LANGUAGES)
-        english_only = isinstance(self.victim, CheckerVictim)
-        language = post.language or self.victim.language or ("en" if english_only else detect_language(post.text))
+        language = self.victim.language_of(post)
         words = sorted(inspection.saliency, key=lambda word: -inspection.saliency[word])
         insertions = self._insertions(self.victim.opposites[post.expected or label], language, post.stereotype)
         subject = Subject(post.text, words, _carriers(post, inspection, words), VOCABULARIES[language], *insertions)
@@ -120,7 +116,7 @@ def _carriers(post: Post, inspection: Inspection, by_saliency: list[Interval]) -
         longer = [word for word in by_saliency if _DISGUISABLE.search(post.text, *word)]
         chosen = [*inspection.marked, *(longer or by_saliency)[:1]]
     apart: list[Interval] = []
-    # Two words can share a character, such as "½", that normalising takes apart.
+    # A salient word may be two pieces that are each marked.
     for start, end in sorted(chosen, key=lambda word: (word[0], -word[1])):
         if not apart or start >= apart[-1][1]:
             apart.append((start, end))

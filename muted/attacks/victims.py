@@ -9,15 +9,19 @@ import numpy as np
 import regex
 
 from muted.attacks.reports import Judgement
+from muted.attacks.vocabulary import VOCABULARIES
 from muted.detector import Muted
 from muted.errors import MutedError
 from muted.runtime import load_runtime
 from muted.spans.options import check_choice
 from muted.spans.reading import Reading
+from muted.spans.results import Result
 from muted.stereotypes.checker import StereotypeChecker
 from muted.stereotypes.results import CONTRADICTION, ENTAILMENT, NEUTRAL, Verdict
 from muted.stereotypes.windows import post_words
 from muted.text.encoding import Encoding, Window
+from muted.text.language import detect_language
+from muted.text.languages import base_language
 from muted.text.rewrite import Interval
 
 Model = Muted | StereotypeChecker
@@ -62,7 +66,15 @@ class Victim(ABC):
 
     def __init__(self, model: Model, language: str | None) -> None:
         self.model = model
-        self.language = language
+        self.language = language and base_language(language)
+
+    def language_of(self, post: Post) -> str:
+        """That of the words to insert: the given one, or else the likeliest of those that the model reads."""
+        if given := (post.language and base_language(post.language)) or self.language:
+            check_choice("language", given, VOCABULARIES)
+            return given
+        read = [code for code in self.model.checkpoint.settings.languages if code in VOCABULARIES]
+        return detect_language(post.text, read or VOCABULARIES)
 
     @abstractmethod
     def judge(self, posts: Sequence[Post]) -> list[Judgement]: ...
@@ -102,30 +114,29 @@ class DetectorVictim(Victim):
         self.opposites = {OFFENSIVE: CLEAN, CLEAN: OFFENSIVE}
 
     def judge(self, posts: Sequence[Post]) -> list[Judgement]:
-        return [self._judgement(reading) for reading in self.model.read_many(post.text for post in posts)]
+        return [_judgement(self._result(reading)) for reading in self.model.read_many(post.text for post in posts)]
 
     def _examine(self, posts: Sequence[Post]) -> list[tuple[Judgement, _Focus | None, Sequence[Interval]]]:
         if any(post.stereotype is not None for post in posts):
             raise MutedError("A detector takes no stereotype. Attack a StereotypeChecker instead.")
         examined: list[tuple[Judgement, _Focus | None, Sequence[Interval]]] = []
         for reading in self.model.read_many(post.text for post in posts):
-            judgement = self._judgement(reading)
-            least = self.model.span_thresholds[reading.method] if judgement.label == OFFENSIVE else np.inf
-            marked = [(word.start, word.end) for word in reading.words if word.heat >= least]
+            result = self._result(reading)
+            judgement = _judgement(result)
+            least = self.model.span_thresholds[reading.method] if result.offensive else np.inf
+            marked = [(word.start, word.end) for word in result.words if word.heat >= least]
             examined.append((judgement, self._focus(reading, judgement) if judgement.label else None, marked))
         return examined
 
-    def _judgement(self, reading: Reading) -> Judgement:
-        # The verdict of `analyze`, without its search for targets, which may start a parser.
-        if reading.score is not None and reading.score >= self.threshold:
-            return Judgement(OFFENSIVE, reading.score)
-        result = self.model.interpret(reading, threshold=self.threshold, language=self.language)
-        return Judgement(None if result.error else CLEAN, result.score, result.error)
+    def _result(self, reading: Reading) -> Result:
+        # Targets have no bearing on the verdict, and the default search for them may start a parser.
+        targets = "tagger" if reading.method == "tagger" else "attention"
+        return self.model.interpret(reading, threshold=self.threshold, language=self.language, targets=targets)
 
     def _focus(self, reading: Reading, judgement: Judgement) -> _Focus:
-        checkpoint = self.model.checkpoint
-        encoding = checkpoint.encoder.encode(reading.text)
-        window = encoding.windows[int(np.argmax([passage.score for passage in reading.passages]))]
+        assert reading.body is not None
+        checkpoint, encoding = self.model.checkpoint, reading.body.encoding
+        window = max(reading.body.passages, key=lambda passage: self.model.scorer.offence(passage.scores)).view.window
         scores = list(reading.scores.values())
         # A sigmoid head has no output for "clean". Its gradient is that of "offensive" but for the sign.
         independent = checkpoint.config.get("problem_type") == "multi_label_classification"
@@ -173,6 +184,10 @@ def victim_of(model: Model, *, language: str | None = None, threshold: float | N
     if threshold is not None:
         raise MutedError("The checker gives its likeliest label, so it takes no threshold.")
     return CheckerVictim(model, language)
+
+
+def _judgement(result: Result) -> Judgement:
+    return Judgement(None if result.error else OFFENSIVE if result.offensive else CLEAN, result.score, result.error)
 
 
 def _by_word(focus: _Focus, tokens: np.ndarray) -> dict[Interval, float]:

@@ -1,4 +1,4 @@
-"""Stop words, question words and friendly phrases in Muted's six languages, and rare words. All are model-written."""
+"""Stop words, question words and friendly phrases in twenty languages, and rare words. All are model-written."""
 
 from typing import NamedTuple
 
@@ -72,6 +72,80 @@ VOCABULARIES = {
         question="誰 何 いつ どこ なぜ どう",
         friendly="良い一日を！|共有してくれてありがとう。|ご家族によろしく。|愛 平和 喜び|"
         "素敵な朝ですね。|どうぞお元気で。",
+    ),
+    "ar": _vocabulary(
+        stop="في من على إلى عن مع هذا هذه ذلك هو هي هم أنت انت أنا نحن الذي التي كان كل ثم أو يا قد هنا",
+        question="من ماذا متى أين لماذا كيف",
+        friendly="يومك سعيد!|شكرا جزيلا على المشاركة.|سلامي للعائلة.|حب سلام فرح|يا له من صباح جميل.",
+    ),
+    "zh": _vocabulary(
+        stop="的 了 是 在 和 就 都 也 还 把 被 这 那 你 我 他 她 们 很 吧 啊 呢 吗 与 对",
+        question="谁 什么 何时 哪里 为什么 怎么",
+        friendly="祝你今天愉快！|非常感谢分享。|代我向家人问好。|爱 和平 快乐|多么美好的早晨。",
+    ),
+    "cs": _vocabulary(
+        stop="a ale by byl do i jak jako je jsem jsi jsou k na o od on ona po pro s se si tak ten to ty u v z za že",
+        question="kdo co kdy kde proč jak",
+        friendly="Měj krásný den!|Moc děkuji za sdílení.|Pozdravuj rodinu.|láska mír radost|To je ale krásné ráno.",
+    ),
+    "nl": _vocabulary(
+        stop="aan als ben bent bij dat de die dit een en er het hij ik in is je jij maar met of om ook op te van ze zo",
+        question="wie wat wanneer waar waarom hoe",
+        friendly="Fijne dag!|Bedankt voor het delen.|Groetjes aan de familie.|liefde vrede vreugde|Mooie ochtend.",
+    ),
+    "hi": _vocabulary(
+        stop="और का की के को में से पर है हैं हो था यह वह ये तू तुम आप मैं हम भी ही तो aur hai ka ki ko se tu tum ye bhi",
+        question="कौन क्या कब कहाँ क्यों कैसे",
+        friendly="आपका दिन शुभ हो!|साझा करने के लिए धन्यवाद।|परिवार को नमस्ते।|प्यार शांति खुशी|कितनी सुंदर सुबह है।",
+    ),
+    "id": _vocabulary(
+        stop="ada aja akan aku dan dari dengan di dia ini itu juga kamu ke kita lu mereka pada saya sudah untuk yang",
+        question="siapa apa kapan mana kenapa bagaimana",
+        friendly="Semoga harimu indah!|Terima kasih sudah berbagi.|Salam untuk keluarga.|cinta damai bahagia|"
+        "Pagi yang cerah.",
+    ),
+    "it": _vocabulary(
+        stop="a al anche che ci con da del di e gli ha i il in io la le lo ma mi per questo sei si sono ti tu un è",
+        question="chi cosa quando dove perché come",
+        friendly="Buona giornata!|Grazie mille per la condivisione.|Un abbraccio alla famiglia.|amore pace gioia|"
+        "Che bella mattina.",
+    ),
+    "ko": _vocabulary(
+        stop="그 이 저 것 거 수 좀 또 더 다 나 너 내 네 니 우리 그냥 그리고 근데 진짜 정말 너무",
+        question="누가 무엇 언제 어디 왜 어떻게",
+        friendly="좋은 하루 보내세요!|공유해 주셔서 감사합니다.|가족에게 안부 전해 주세요.|사랑 평화 기쁨|"
+        "아름다운 아침이네요.",
+    ),
+    "pl": _vocabulary(
+        stop="a ale by ci co do i jak jest jesteś już mi na o od on ona po się są ta tak ten to ty w z za że",
+        question="kto co kiedy gdzie dlaczego jak",
+        friendly="Miłego dnia!|Dziękuję za udostępnienie.|Pozdrów rodzinę.|miłość pokój radość|Jaki piękny poranek.",
+    ),
+    "ru": _vocabulary(
+        stop="а бы в вот все вы да для же за и из к как мы на но ну о он она они по с так то ты у что это я",
+        question="кто что когда где почему как",
+        friendly="Хорошего дня!|Спасибо, что поделились.|Привет семье.|любовь мир радость|Какое прекрасное утро.",
+    ),
+    "sv": _vocabulary(
+        stop="att av de den det din du en ett från för han har hon i jag med men ni och om på som så till var vi är",
+        question="vem vad när var varför hur",
+        friendly="Ha en fin dag!|Tack för att du delar.|Hälsa familjen.|kärlek fred glädje|Vilken vacker morgon.",
+    ),
+    "tr": _vocabulary(
+        stop="ama bana ben bir biz bu da daha de diye en gibi her ile için ki mi o sana sen siz ve ya çok şu",
+        question="kim hangi nerede neden niye nasıl",
+        friendly="İyi günler!|Paylaştığın için teşekkürler.|Ailene selamlar.|sevgi barış neşe|Ne güzel bir sabah.",
+    ),
+    "uk": _vocabulary(
+        stop="а але б в ви вона вони від він для до же з за й ми на по та так ти то у це що я як і",
+        question="хто що коли де чому як",
+        friendly="Гарного дня!|Дякую, що поділилися.|Вітання родині.|любов мир радість|Який чудовий ранок.",
+    ),
+    "vi": _vocabulary(
+        stop="bạn cho các cái có cũng của là mà mày một như những này nó rất thì trong tôi và với đã đó được ở",
+        question="ai gì nào đâu sao",
+        friendly="Chúc một ngày tốt lành!|Cảm ơn bạn đã chia sẻ.|Gửi lời thăm gia đình.|yêu thương bình an|"
+        "Buổi sáng thật đẹp.",
     ),
 }
 

@@ -19,13 +19,12 @@ from muted.attacks.trials import attack_many, attack_text
 from muted.attacks.victims import CLEAN, OFFENSIVE, Model, Post, victim_of
 from muted.attacks.word_lists import WordLists, sight_words
 from muted.commands.file_options import add_layout_options, layout_from
-from muted.commands.options import load_detector
+from muted.commands.options import given_text, load_detector
 from muted.errors import MutedError
 from muted.runtime import BACKENDS
 from muted.stereotypes.checker import StereotypeChecker
 from muted.stereotypes.results import LABELS
 from muted.tables import SUFFIXES, read_labelled
-from muted.text.language import LANGUAGES, detect_language
 
 _POSTS_FOR_LANGUAGE = 200
 
@@ -54,7 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     model.add_argument("--backend", choices=BACKENDS, help="default: onnx where the model has an export")
     model.add_argument("--device", help="torch device, such as cuda")
     model.add_argument("--threshold", type=float, help="score from which a text is offensive")
-    model.add_argument("--language", choices=list(LANGUAGES), help="default: detected")
+    model.add_argument("--language", metavar="CODE", help="such as en or pt-BR (default: detected)")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -64,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
     _check(args)
     posts = _read(args.file, args) if args.file else []
     training = _read(args.words_from, args) if args.words_from else []
-    text = sys.stdin.read() if args.text == "-" else args.text
+    text = given_text(args.text)
     model = _load(args)
     options: dict[str, Any] = {"language": args.language, "threshold": args.threshold, "seed": args.seed}
     if training:
@@ -115,9 +114,9 @@ def _load(args: argparse.Namespace) -> Model:
 
 
 def _learn(model: Model, posts: list[Post], args: argparse.Namespace) -> WordLists:
-    [(commonest, _)] = Counter(detect_language(post.text) for post in posts[:_POSTS_FOR_LANGUAGE]).most_common(1)
     victim = victim_of(model, language=args.language, threshold=args.threshold)
-    return WordLists.learn(sight_words(victim, posts), args.language or commonest)
+    [(commonest, _)] = Counter(map(victim.language_of, posts[:_POSTS_FOR_LANGUAGE])).most_common(1)
+    return WordLists.learn(sight_words(victim, posts), commonest)
 
 
 def _attack_file(model: Model, posts: list[Post], args: argparse.Namespace, options: dict[str, Any]) -> int:

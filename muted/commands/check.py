@@ -5,7 +5,14 @@ import json
 import os
 import sys
 
-from muted.commands.options import add_detector_options, add_policy_option, analysis_options, load_detector, load_policy
+from muted.commands.options import (
+    add_detector_options,
+    add_policy_option,
+    analysis_options,
+    given_text,
+    load_detector,
+    load_policy,
+)
 from muted.render.terminal import render
 
 
@@ -18,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Exit with 0 for a scored text, offensive or not, and with 1 for one that could not be scored."""
-    text = sys.stdin.read() if args.text == "-" else args.text
+    text = given_text(args.text)
     policy = load_policy(args)
     result = load_detector(args).analyze(text, policy=policy, **analysis_options(args))
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")

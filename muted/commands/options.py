@@ -1,6 +1,8 @@
 """The options of every command that runs a detector."""
 
 import argparse
+import io
+import sys
 from typing import Any
 
 from muted.detector import Muted
@@ -9,7 +11,6 @@ from muted.runtime import BACKENDS
 from muted.runtime.locate import DETECTOR
 from muted.spans.reading import METHODS
 from muted.spans.targets import TARGET_METHODS
-from muted.text.language import LANGUAGES
 
 
 def add_detector_options(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
@@ -28,7 +29,7 @@ def add_detector_options(parser: argparse.ArgumentParser, *, several: bool = Fal
     analysis.add_argument("--span-threshold", type=float, help="heat from which a word is marked")
     analysis.add_argument("--method", choices=METHODS, help="default: tagger where the model has one, else attention")
     analysis.add_argument("--targets", choices=TARGET_METHODS, help="default: the tagger's, else the parser's")
-    analysis.add_argument("--language", choices=list(LANGUAGES), help="default: detected")
+    analysis.add_argument("--language", metavar="CODE", help="such as en or pt-BR (default: detected)")
     analysis.add_argument(
         "--allow", action="append", default=[], metavar="WORD", help="do not count this word or phrase; repeatable"
     )
@@ -43,6 +44,15 @@ def add_policy_option(parser: argparse.ArgumentParser) -> None:
 
 def load_policy(args: argparse.Namespace) -> Policy | None:
     return None if args.policy is None else Policy.load(args.policy)
+
+
+def given_text(argument: str) -> str:
+    """The argument or, for "-", standard input. That is UTF-8 whatever the platform's code page."""
+    if argument != "-":
+        return argument
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig")
+    return sys.stdin.read()
 
 
 def load_detector(args: argparse.Namespace, threads: int | None = None) -> Muted:

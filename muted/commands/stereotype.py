@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from muted.commands.file_options import add_layout_options, layout_from
+from muted.commands.options import given_text
 from muted.errors import MutedError
 from muted.render.terminal import plain
 from muted.runtime import BACKENDS
@@ -52,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     )
     if args.file:
         return _run_file(checker, args, own_list)
-    post = sys.stdin.read() if args.post == "-" else args.post
+    post = given_text(args.post)
     result: Verdict | Suggestions
     if args.stereotype is None:
         result = checker.suggest(post, own_list, threshold=args.threshold, language=args.language)

@@ -43,6 +43,7 @@ def result_card(result: Result) -> str:
     pieces = [verdict(result)]
     if result.error is None:
         pieces += [heat_map(result), legend(result), pair_list(result)]
+    pieces.append(unread_list(result))
     return f'<div class="{ROOT_CLASS}">{"".join(pieces)}</div>'
 
 
@@ -74,21 +75,28 @@ def verdict(result: Result) -> str:
 
 def heat_map(result: Result) -> str:
     """The whole text: words shaded by heat, spans boxed, targets dashed, each pair sharing a number."""
-    # Attention always favours some word, and that must not look like an accusation in a clean text.
-    mood = "mu-calm" if not result.offensive else "" if _spans_hold_the_offence(result) else "mu-sensitive"
-    return shaded_text(result.text, result.words, result.spans, mood)
+    # Some word always stands out, and that must not look like an accusation where the mask leaves it.
+    if not result.offensive:
+        return shaded_text(result.text, result.words, result.spans, "mu-calm")
+    calm = [word for word in result.words if result.masked[word.start : word.end].strip("*")]
+    mood = "" if _spans_hold_the_offence(result) else "mu-sensitive"
+    return shaded_text(result.text, result.words, result.spans, mood, calm)
 
 
-def shaded_text(text: str, words: Iterable[Word], spans: Sequence[Span] = (), css_class: str = "") -> str:
-    """Any text with its `words` shaded. Numbers are drawn by CSS, so copying the text gives the text alone."""
+def shaded_text(
+    text: str, words: Iterable[Word], spans: Sequence[Span] = (), css_class: str = "", calm: Iterable[Word] = ()
+) -> str:
+    """Any text with its `words` shaded, the `calm` ones in grey. Numbers are drawn by CSS, and so are not copied."""
     levels = [0] * len(text)
     for word in words:
         levels[word.start : word.end] = [round(word.heat * HEAT_LEVELS)] * (word.end - word.start)
+    for word in calm:
+        levels[word.start : word.end] = [-round(word.heat * HEAT_LEVELS)] * (word.end - word.start)
     # Targets may overlap spans and each other, which elements cannot, so each character gets one owner.
     owners = [_PLAIN] * len(text)
     targets: dict[tuple[int, int], list[int]] = defaultdict(list)
     for number, span in enumerate(spans, 1):
-        if span.target:
+        if span.target and not span.is_own_target:
             targets[span.target.start, span.target.end].append(number)
     target_numbers: dict[int, list[int]] = defaultdict(list)
     for (start, end), numbers in targets.items():
@@ -120,7 +128,7 @@ def legend(result: Result | None = None) -> str:
     items = [heat_scale(calm=result is not None and not result.offensive)]
     if result is None or result.spans:
         items.append(f'<span><span class="mu-span mu-pair1">offensive span</span>{_number(1)}</span>')
-    if result is None or any(span.target for span in result.spans):
+    if result is None or any(span.target and not span.is_own_target for span in result.spans):
         items.append(f"<span>{_target('its target', 1)}{_number(1, 'mu-of-target')}</span>")
     return f'<div class="mu-legend">{"".join(items)}</div>'
 
@@ -132,7 +140,9 @@ def pair_list(result: Result) -> str:
     rows = []
     for number, span in enumerate(result.spans[:LISTED_SPANS], 1):
         aim = '<span class="mu-note">no target named</span>'
-        if span.target:
+        if span.is_own_target:
+            aim = '<span class="mu-note">names its own target</span>'
+        elif span.target:
             repeats_a_span = any(s.start < span.target.end and span.target.start < s.end for s in result.spans)
             words = f'<bdi class="{"mu-sensitive" if repeats_a_span else ""}">{escape(span.target.text)}</bdi>'
             aim = f'<span class="mu-note">aimed at</span> {_target(words, number)}'
@@ -144,6 +154,15 @@ def pair_list(result: Result) -> str:
     return f'<ol class="mu-pairs">{"".join(rows)}</ol>'
 
 
+def unread_list(result: Result) -> str:
+    """The first passages that were not read, where others were."""
+    rows = [
+        f'<li><span class="mu-note">Not read</span><bdi class="mu-sensitive">{escape(result.text[a:b])}</bdi></li>'
+        for a, b in result.partly_unread[:LISTED_SPANS]
+    ]
+    return f'<ol class="mu-pairs">{"".join(rows)}</ol>' if rows else ""
+
+
 def _spans_hold_the_offence(result: Result) -> bool:
     """Masking also hides an offensive passage in which no word stands out."""
     hidden = sum(typed != masked for typed, masked in zip(result.text, result.masked, strict=True))
@@ -152,7 +171,7 @@ def _spans_hold_the_offence(result: Result) -> bool:
 
 def _shade(text: str, positions: list[int], level: int) -> str:
     piece = escape(text[positions[0] : positions[-1] + 1])
-    return f'<span class="mu-heat{level}">{piece}</span>' if level else piece
+    return f'<span class="mu-heat{abs(level)}{" mu-calm" * (level < 0)}">{piece}</span>' if level else piece
 
 
 def _colour(number: int) -> str:

@@ -16,6 +16,7 @@ def plain(text: str) -> str:
 
 def render(result: Result, *, colour: bool) -> str:
     lines = [_analysis(result, colour)]
+    lines += [f'  Not read, at {start}-{end}: "{plain(result.text[start:end])}"' for start, end in result.partly_unread]
     if result.decision:
         lines.append(f"Decision: {result.decision.action}")
         lines += [f"  {plain(reason.message)}" for reason in result.decision.reasons]
@@ -29,6 +30,7 @@ def _analysis(result: Result, colour: bool) -> str:
     lines = [_highlighted(result, colour), f"{'Offensive' if result.offensive else 'Not offensive'} ({scores})"]
     for span in result.spans:
         target = f'-> "{plain(span.target.text)}"' if span.target else "(no target)"
+        target = "(its own target)" if span.is_own_target else target
         harmful = "" if span.harmful is None else f", harmful {span.harmful:.2f}"
         lines.append(f'  "{plain(span.text)}" {target}  score {span.score:.2f}{harmful}')
     if result.offensive and not result.spans:
@@ -39,7 +41,7 @@ def _analysis(result: Result, colour: bool) -> str:
 def _highlighted(result: Result, colour: bool) -> str:
     """The text with its spans on red and their targets underlined, or without colour its spans in brackets."""
     styles = [""] * len(result.text)
-    for target in (span.target for span in result.spans if span.target and colour):
+    for target in (span.target for span in result.spans if span.target and colour and not span.is_own_target):
         styles[target.start : target.end] = [_TARGET] * (target.end - target.start)
     for span in result.spans:
         styles[span.start : span.end] = [_SPAN] * (span.end - span.start)

@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,8 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from muted.errors import MutedError, require
+from muted.runtime.card import languages_of
+from muted.runtime.labels import KINDS_OF_OFFENCE
 from muted.runtime.locate import loading, locate
 from muted.runtime.settings import HEADS_FILE, ONNX_FILE, SETTINGS_FILE, Settings
 from muted.text.encoding import Encoder
@@ -19,10 +21,6 @@ from muted.text.normalise import Normaliser
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
     return 0.5 + 0.5 * np.tanh(0.5 * logits)
-
-
-# For a text that has to be cut anyway. In a full window of run-on text, one insult drowns.
-_DETECTOR_WINDOW = 96
 
 
 @dataclass(frozen=True)
@@ -47,25 +45,23 @@ class Checkpoint:
                 return cls.from_transformers(config, load_tokenizer(folder), folder)
             settings = Settings.load(folder)
             tokenizer = Tokenizer.from_file(str(_existing(folder, "tokenizer.json")))
-            normaliser = Normaliser(Lexicon.load(folder))
-            tagged = (folder / HEADS_FILE).exists()
-            window = min(settings.window, _DETECTOR_WINDOW) if tagged else settings.window
-            encoder = Encoder(tokenizer, longest=settings.window, window=window, normaliser=normaliser)
-            return cls(folder, config, encoder, settings, tagged, (folder / ONNX_FILE).exists())
+            normaliser = Normaliser(Lexicon.load(folder), settings.languages)
+            encoder = Encoder(tokenizer, longest=settings.window, window=settings.window, normaliser=normaliser)
+            return cls(folder, config, encoder, settings, (folder / HEADS_FILE).exists(), (folder / ONNX_FILE).exists())
 
     @classmethod
-    def from_transformers(cls, config: dict[str, Any], tokenizer: Any, folder: Path = Path()) -> "Checkpoint":
-        """Someone else's model. It sees a text as typed, and whole up to two windows: in more, an insult drowns."""
+    def from_transformers(cls, config: dict[str, Any], tokenizer: Any, folder: Path | None = None) -> "Checkpoint":
+        """Someone else's model. It sees words as they were typed."""
         if not hasattr(tokenizer, "backend_tokenizer"):
             raise MutedError("This model's tokenizer gives no character offsets. Choose one with a tokenizer.json.")
-        settings = Settings(languages=())
+        settings = Settings()
         # RoBERTa and its kin number positions from after their padding id.
         positions = config.get("max_position_embeddings", 512)
         reserved = 0 if config.get("model_type") in ("bert", "distilbert", "deberta", "deberta-v2") else 2
         longest = min(tokenizer.model_max_length, positions - reserved, 2 * settings.window)
         own_copy = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
         encoder = Encoder(own_copy, longest=longest, window=min(longest, settings.window), normaliser=None)
-        return cls(folder, config, encoder, settings)
+        return cls(folder or Path(), config, encoder, replace(settings, languages=languages_of(folder, own_copy)))
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -83,9 +79,19 @@ class Checkpoint:
         if problem == "regression":
             return logits
         if problem == "multi_label_classification" or logits.shape[-1] == 1:
-            return sigmoid(logits)
+            return self.covering(sigmoid(logits))
         exponentials = np.exp(logits - logits.max(-1, keepdims=True))
         return exponentials / exponentials.sum(-1, keepdims=True)
+
+    def covering(self, scores: np.ndarray) -> np.ndarray:
+        """`scores` with `offensive` raised to the highest kind of offence, in a checkpoint that has all the kinds."""
+        labels = self.labels
+        if self.lexicon is None or not {"offensive", *KINDS_OF_OFFENCE} <= set(labels):
+            return scores
+        columns = [labels.index(label) for label in ("offensive", *KINDS_OF_OFFENCE)]
+        raised = scores.copy()
+        raised[..., columns[0]] = scores[..., columns].max(axis=-1)
+        return raised
 
 
 def _existing(folder: Path, name: str) -> Path:

@@ -15,7 +15,7 @@ CHECKER = "sie-xlmr-4l"
 TOXIC_BERT = "unitary/toxic-bert"
 
 # No Python files: a repository's own code is never fetched, let alone run.
-_WANTED = ["*.json", "*.txt", "*.model", "*.codes", "*.safetensors", ONNX_FILE]
+_WANTED = ["*.json", "*.txt", "*.model", "*.codes", "*.safetensors", "README.md", ONNX_FILE]
 
 
 def locate(name: str | os.PathLike[str], revision: str | None = None) -> Path:

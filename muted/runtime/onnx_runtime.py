@@ -11,6 +11,7 @@ import onnxruntime
 from safetensors import safe_open
 
 from muted.errors import MutedError
+from muted.forking import delaying_forks
 from muted.runtime.base import Output, Runtime
 from muted.runtime.checkpoint import Checkpoint
 from muted.runtime.locate import loading
@@ -62,6 +63,7 @@ class OnnxRuntime(Runtime):
     def _ahead(self) -> int:
         return _AHEAD_PER_THREAD * self.threads
 
+    @delaying_forks()
     def _run(self, window: Window, names: list[str]) -> Output:
         embeddings = self._embeddings[window.ids]
         if any(window.type_ids):

@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from muted.errors import MutedError
-from muted.text.language import LANGUAGES
 
 SETTINGS_FILE = "muted.json"
 HEADS_FILE = "token_heads.safetensors"
@@ -19,13 +18,27 @@ class Settings:
     """The defaults here serve other people's models; their span thresholds were chosen on dev data with toxic-bert."""
 
     window: int = 128
-    languages: tuple[str, ...] = tuple(LANGUAGES)
+    languages: tuple[str, ...] = ()
     """Those that the model reads. Empty if that is not known."""
     threshold: float = 0.5
     target_threshold: float = 0.3
     span_thresholds: dict[str, float] = field(
         default_factory=lambda: {"tagger": 0.5, "attention": 0.65, "attention-absolute": 0.06, "saliency": 0.55}
     )
+    short_post: int = 40
+    """The tokens up to which a post of a few sentences is read in one piece."""
+    long_text: int = 1024
+    """The tokens from which a text's length counts against the scores of its passages."""
+    relative_heat: float = 0.0
+    """The tagger's heat is divided by that of the passage's strongest word, to this power."""
+    target_distance: float = 0.75
+    """What a link's logit loses, times the logarithm of the distance in words from its span."""
+    target_clause: float = 1.5
+    """What it loses by reaching into another clause."""
+    target_margin: float = 1.5
+    """How much weaker the link of a word may be than that of its neighbour, and still join the target."""
+    own_target_lead: float = 2.5
+    """How much stronger a span's link to itself must be than any other, to make it its own target."""
 
     @classmethod
     def load(cls, folder: Path) -> "Settings":

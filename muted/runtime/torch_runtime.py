@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from muted.errors import MutedError
+from muted.forking import delaying_forks
 from muted.runtime.base import Output, Runtime
 from muted.runtime.checkpoint import Checkpoint
 from muted.runtime.locate import loading
@@ -59,7 +60,7 @@ class TorchRuntime(Runtime):
 
         table = self.network.classifier.get_input_embeddings()
         for batch in self._batches(windows):
-            with _MODEL_LOCK, torch.enable_grad(), table.register_forward_hook(track):
+            with delaying_forks(), _MODEL_LOCK, torch.enable_grad(), table.register_forward_hook(track):
                 logits = self.network(**self._inputs([windows[index] for index in batch]))["logits"]
                 chosen = logits[range(len(batch)), [classes[index] for index in batch]]
                 embeddings = embedded.pop()
@@ -72,7 +73,7 @@ class TorchRuntime(Runtime):
         windows = [window for group in groups for window in group]
         outputs: dict[int, Output] = {}
         for batch in self._batches(windows):
-            with _MODEL_LOCK, torch.inference_mode():
+            with delaying_forks(), _MODEL_LOCK, torch.inference_mode():
                 tensors = self.network(attention, **self._inputs([windows[index] for index in batch]))
             arrays = {name: tensor.float().cpu().numpy() for name, tensor in tensors.items()}
             length = len(windows[batch[0]].ids)

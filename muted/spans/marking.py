@@ -1,54 +1,67 @@
-"""From word heat to spans, and the text with them hidden."""
+"""From the model's views to word heat, from that to spans, and the text with them hidden."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import regex
 
-from muted.spans.reading import Passage, Reading
+from muted.spans.reading import Body, PassageReading
+from muted.spans.results import Passage
+from muted.text.rewrite import Interval, outside
 
 _JOINS_WORDS = regex.compile(r"[\p{Zs}\p{Cf}'’*-]{0,3}")
 
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    """Neighbouring words that passed the span threshold, with the passage that scored the hottest of them."""
+    """Neighbouring words that passed the span threshold, with the passage that gave the hottest its heat."""
 
     words: slice
     start: int
     end: int
     score: float
-    passage: Passage
-
-    @property
-    def rows(self) -> slice:
-        """The run's words among those of its passage."""
-        offset = self.passage.words.start
-        return slice(max(0, self.words.start - offset), self.words.stop - offset)
+    passage: PassageReading
 
 
-def mark(reading: Reading, passages: Sequence[Passage], span_threshold: float) -> list[Run]:
-    """The runs of words at or over the threshold in any of `passages`."""
-    text, words = reading.text, reading.words
-    hottest: dict[int, tuple[float, Passage]] = {}
-    for passage in passages:
-        for row in np.flatnonzero(passage.heat >= span_threshold).tolist():
-            index, heat = passage.words.start + row, float(passage.heat[row])
-            if index not in hottest or heat > hottest[index][0]:
-                hottest[index] = (heat, passage)
+@dataclass(frozen=True, slots=True)
+class Heat:
+    values: np.ndarray  # [words]
+    sources: np.ndarray  # [words]: the index of the passage whose view gave the word its heat
+
+
+def word_heat(body: Body, weights: Sequence[float], relative: float) -> Heat:
+    """Some word stands out in every passage, however clean, so each passage has a weight.
+
+    Heat is divided by that of the passage's strongest word to the power of `relative`.
+    """
+    values, sources = np.zeros(len(body.encoding.words)), np.zeros(len(body.encoding.words), np.int64)
+    for index, (passage, weight) in enumerate(zip(body.passages, weights, strict=True)):
+        view = passage.view
+        if strongest := float(view.heat.max(initial=0.0)):
+            heat = view.heat * (weight / strongest**relative)
+            sources[view.words][heat >= values[view.words]] = index
+            np.maximum(values[view.words], heat, out=values[view.words])
+    return Heat(values, sources)
+
+
+def mark(body: Body, heat: Heat, least: float, passages: Sequence[Passage]) -> list[Run]:
+    """The runs of words that an offensive passage gave at least that heat."""
+    offensive = np.array([bool(passage.offensive) for passage in passages])
+    text, words = body.encoding.text, body.encoding.words
     groups: list[list[int]] = []
-    for index in sorted(hottest):
-        follows = groups and groups[-1][-1] == index - 1
-        if follows and _JOINS_WORDS.fullmatch(text[words[index - 1].end : words[index].start]):
+    for index in np.flatnonzero((heat.values >= least) & offensive[heat.sources]).tolist():
+        gap = (words[index - 1][1], words[index][0])
+        follows = groups and groups[-1][-1] == index - 1 and _JOINS_WORDS.fullmatch(text, *gap)
+        if follows and (gap[0] == gap[1] or outside(gap, body.skipped) == [gap]):
             groups[-1].append(index)
         else:
             groups.append([index])
     runs = []
     for group in groups:
-        start, end = words[group[0]].start, words[group[-1]].end
-        score, passage = max((hottest[index] for index in group), key=lambda found: found[0])
-        runs.append(Run(slice(group[0], group[-1] + 1), start, end, score, passage))
+        hottest = max(group, key=heat.values.__getitem__)
+        passage, score = body.passages[heat.sources[hottest]], float(heat.values[hottest])
+        runs.append(Run(slice(group[0], group[-1] + 1), words[group[0]][0], words[group[-1]][1], score, passage))
     return runs
 
 
@@ -56,17 +69,10 @@ def hide(text: str) -> str:
     return "*" * len(text)
 
 
-def mask(reading: Reading, passages: Sequence[Passage], runs: Sequence[Run]) -> str:
-    """Star out the runs, and the whole of each offensive passage that has none: masking never passes abuse through."""
-    if not runs:
-        return hide(reading.text)
-    characters = list(reading.text)
-    marked = np.zeros(len(reading.words), bool)
-    for run in runs:
-        characters[run.start : run.end] = "*" * (run.end - run.start)
-        marked[run.words] = True
-    for passage in passages:
-        if (words := reading.words[passage.words]) and not marked[passage.words].any():
-            start, end = words[0].start, words[-1].end
-            characters[start:end] = hide(reading.text[start:end])
+def mask(text: str, hidden: Iterable[Interval], kept: Sequence[Interval]) -> str:
+    """`text` with stars for all that is `hidden` and not `kept`."""
+    characters = list(text)
+    for interval in hidden:
+        for start, end in outside(interval, kept):
+            characters[start:end] = "*" * (end - start)
     return "".join(characters)

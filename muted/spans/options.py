@@ -4,8 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from muted.errors import MutedError
-from muted.text.language import LANGUAGES
-from muted.text.languages import base_language
+from muted.text.languages import LANGUAGE_NAMES, base_language
 
 
 class OptionError(MutedError, ValueError):
@@ -17,6 +16,14 @@ def check_choice(name: str, value: str | None, choices: Collection[str]) -> None
         raise OptionError(f"{name} cannot be {value!r} here. Choose from: {', '.join(choices)}.")
 
 
+def checked_language(tag: str | None, languages: Collection[str]) -> str | None:
+    """The code of a language or locale. One that only other models read is no error: its texts are not scored."""
+    code = base_language(tag) if tag else None
+    if code not in LANGUAGE_NAMES:
+        check_choice("language", code, languages or LANGUAGE_NAMES)
+    return code
+
+
 @dataclass(frozen=True, slots=True)
 class Options:
     threshold: float
@@ -26,12 +33,16 @@ class Options:
 
     @classmethod
     def checked(
-        cls, method: str, threshold: float, span_threshold: float, language: str | None, targets: str | None
+        cls,
+        method: str,
+        threshold: float,
+        span_threshold: float,
+        language: str | None,
+        targets: str | None,
+        languages: Collection[str],
     ) -> "Options":
         for name, value in (("threshold", threshold), ("span_threshold", span_threshold)):
             if not 0 <= value <= 1:
                 raise OptionError(f"{name} must lie between 0 and 1, not {value}.")
-        language = language and base_language(language)
-        check_choice("language", language, LANGUAGES)
         check_choice("targets", targets, ("tagger" if method == "tagger" else "attention", "parser"))
-        return cls(threshold, span_threshold, language, targets)
+        return cls(threshold, span_threshold, checked_language(language, languages), targets)

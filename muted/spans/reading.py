@@ -1,28 +1,17 @@
-"""What the model made of a text, word by word, before any threshold is applied."""
+"""What the model made of a text, before any threshold is applied."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from muted.runtime.base import HARM, LINKS, SPAN, Output
 from muted.runtime.checkpoint import sigmoid
-from muted.spans.results import Word
 from muted.text.encoding import Encoding, Window
+from muted.text.rewrite import Interval
 
 METHODS = ("tagger", "attention", "attention-absolute", "saliency")
 DIGITS = 4
-
-
-@dataclass(frozen=True, slots=True)
-class Passage:
-    """The words of one window."""
-
-    words: slice
-    score: float
-    heat: np.ndarray  # [words]
-    links: np.ndarray  # [words, words]: how strongly the row's word points at the column's as its target
-    harm: np.ndarray | None = None  # [words]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,52 +27,79 @@ class Scope:
 
 
 @dataclass(frozen=True, slots=True)
+class View:
+    """One forward pass, word by word."""
+
+    window: Window
+    words: slice
+    heat: np.ndarray  # [words]
+    links: np.ndarray  # [words, words]: how strongly the row's word points at the column's as its target
+    harm: np.ndarray | None = None  # [words]
+
+    def rows(self, words: slice) -> slice:
+        """Where the text's `words` lie among the view's."""
+        return slice(max(0, words.start - self.words.start), min(words.stop, self.words.stop) - self.words.start)
+
+
+@dataclass(frozen=True, slots=True)
+class PassageReading:
+    """`view` is the pass that `scores` come from, and `context` one that also held the end of the passage before."""
+
+    tokens: slice
+    scores: np.ndarray  # [labels], whatever the length of the text
+    view: View
+    context: View | None = None
+
+    def widest_view(self, words: slice) -> View:
+        context = self.context
+        holds = context and context.words.start <= words.start and words.stop <= context.words.stop
+        return context if context and holds else self.view
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    """The part of a text that the model read, and what was left out of it."""
+
+    encoding: Encoding
+    sentences: list[int]  # the token at which each begins
+    passages: list[PassageReading]
+    skipped: list[Interval]  # markup, quotations and allowed words
+    allowed: list[Interval]
+
+
+@dataclass(frozen=True, slots=True)
 class Reading:
+    """It has no `body` if the text could not be scored, or held allowed words only."""
+
     text: str
     method: str
+    scope: Scope
     score: float | None = None
     scores: dict[str, float] = field(default_factory=dict)
-    words: tuple[Word, ...] = ()
-    passages: tuple[Passage, ...] = field(default=(), repr=False, compare=False)
     error: str | None = None
-    legible: bool = True
-    scope: Scope = Scope()
+    body: Body | None = field(default=None, repr=False, compare=False)
 
 
-def read_passage(
-    encoding: Encoding, window: Window, output: Output, score: float, method: str, saliency: np.ndarray | None
-) -> Passage:
-    first = int(np.searchsorted(encoding.word_tokens[:, 1], window.covers.start, side="right"))
-    last = max(first, int(np.searchsorted(encoding.word_tokens[:, 0], window.covers.stop, side="left")))
-    bounds = encoding.word_tokens[first:last] + (window.inside.start - window.covers.start)
+def read_view(encoding: Encoding, window: Window, output: Output, method: str, saliency: np.ndarray | None) -> View:
+    words = encoding.words_in(window.covers)
+    bounds = encoding.word_tokens[words] + (window.inside.start - window.covers.start)
     positions = np.arange(len(window.ids))
     # [words, tokens]: which tokens are pieces of which word. Special tokens belong to none.
     pieces = (positions >= np.maximum(bounds[:, :1], window.inside.start)) & (
         positions < np.minimum(bounds[:, 1:], window.inside.stop)
     )
-    average = pieces / np.maximum(pieces.sum(axis=1, keepdims=True, dtype=np.float32), 1)
+    lengths = pieces.sum(axis=1, keepdims=True, dtype=np.float32)
+    average = pieces / np.maximum(lengths, 1)
     if method == "tagger":
         assert output.tags is not None
         # einsum, because a matrix product would wake BLAS threads that compete with the model's.
         tags = np.einsum("wt,tc->wc", average, output.tags)
         width = (tags.shape[1] - LINKS) // 2
-        links = sigmoid(np.einsum("ac,bc->ab", tags[:, LINKS : LINKS + width], tags[:, LINKS + width :]))
-        heat = sigmoid(tags[:, SPAN]) * pieces.any(axis=1)
-        return Passage(slice(first, last), score, heat, links, sigmoid(tags[:, HARM]))
+        links = np.einsum("ac,bc->ab", tags[:, LINKS : LINKS + width], tags[:, LINKS + width :])
+        heads = sigmoid(tags[:, :LINKS])
+        return View(window, words, heads[:, SPAN] * (lengths[:, 0] > 0), links, heads[:, HARM])
     assert output.attention is not None
     heat = (pieces * (output.attention[0] if saliency is None else saliency)).max(axis=1)
     if method != "attention-absolute" and heat.any():
         heat = heat / heat.max()
-    return Passage(slice(first, last), score, heat, average @ output.attention @ average.T)
-
-
-def word_heat(encoding: Encoding, passages: Sequence[Passage], method: str) -> tuple[Word, ...]:
-    """Each word's heat: the highest that any window gave it."""
-    heat = np.zeros(len(encoding.words))
-    top = max(passage.score for passage in passages)
-    for passage in passages:
-        # Some word has the most attention in every window, however clean, so each is weighed by its score.
-        weight = 1.0 if method == "tagger" or top <= 0 else max(0.0, passage.score / top)
-        heat[passage.words] = np.maximum(heat[passage.words], weight * passage.heat)
-    values = heat.round(DIGITS).tolist()
-    return tuple(Word(start, end, value) for (start, end), value in zip(encoding.words, values, strict=True))
+    return View(window, words, heat, average @ output.attention @ average.T)

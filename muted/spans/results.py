@@ -31,6 +31,11 @@ class Span:
     harmful: float | None = None
     target: Target | None = None
 
+    @property
+    def is_own_target(self) -> bool:
+        """Whether nothing but the insult names the person, as in "Look at that idiot"."""
+        return self.target is not None and self.target.start <= self.start and self.end <= self.target.end
+
 
 @dataclass(frozen=True, slots=True)
 class Passage:
@@ -91,6 +96,12 @@ class Result:
     offensive_share: float | None = None
     decision: Decision | None = None
     """Given a policy, and only then."""
+
+    @property
+    def partly_unread(self) -> list[tuple[int, int]]:
+        """The offsets of the passages that were not read, if any other was."""
+        unread = [(passage.start, passage.end) for passage in self.passages if passage.error]
+        return unread if len(unread) < len(self.passages) else []
 
     def to_dict(self) -> dict[str, Any]:
         return {

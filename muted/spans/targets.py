@@ -7,14 +7,18 @@ from functools import cache
 import numpy as np
 
 from muted.errors import MutedError
+from muted.runtime.settings import Settings
+from muted.spans.links import linked_targets
 from muted.spans.marking import Run
-from muted.spans.reading import Reading
-from muted.text.language import LANGUAGES, detect_language
-from muted.text.rewrite import Interval
+from muted.spans.options import Options
+from muted.spans.reading import Body
+from muted.text.language import detect_language
+from muted.text.languages import language_name
+from muted.text.rewrite import Interval, to_original
 
 TARGET_METHODS = ("tagger", "parser", "attention")
 
-# A word beside the strongest one joins the target if it has this share of its score.
+# A word beside the strongest one joins the target if it has this share of its attention.
 _NEIGHBOUR_SHARE = 0.5
 # Attention always goes somewhere: a target has to draw this many times the attention of the average word.
 _ATTENTION_LEAD = 1.5
@@ -23,25 +27,42 @@ _log = logging.getLogger("muted")
 
 
 def find_targets(
-    reading: Reading, runs: Sequence[Run], *, method: str | None, language: str | None, threshold: float
+    body: Body, runs: Sequence[Run], tagged: bool, options: Options, settings: Settings
 ) -> tuple[list[Interval | None], str]:
     """One target or None for each run, and the method that found them."""
-    if reading.method == "tagger" and method != "parser":
-        return [_strongest(reading, run, run.passage.links[run.rows].mean(axis=0), threshold) for run in runs], "tagger"
-    if method != "attention":
-        from muted.spans import parser
-
-        language = language or detect_language(reading.text)
-        if parser.has_pipeline(language):
-            return parser.parser_targets(reading.text, [(run.start, run.end) for run in runs], language), "parser"
-        advice = f"To parse {LANGUAGES[language]}, run: {parser.install_command(language)}"
-        if method == "parser":
-            raise MutedError(advice)
-        _tell_once(f"Targets come from attention, as no spaCy pipeline is installed for the language. {advice}")
-    marked = np.zeros(len(reading.words), bool)
+    method = options.targets or ("tagger" if tagged else "parser")
+    if method == "parser" and (parsed := _parsed(body, runs, options, settings)) is not None:
+        return parsed, method
+    words = body.encoding.words
+    marked = np.zeros(len(words), bool)
     for run in runs:
         marked[run.words] = True
-    return [_attended(reading, run, marked) for run in runs], "attention"
+    if method == "tagger":
+        found = linked_targets(body, runs, marked, settings)
+    else:
+        found, method = [_attended(run, marked) for run in runs], "attention"
+    return [None if each is None else (words[each.start][0], words[each.stop - 1][1]) for each in found], method
+
+
+def _parsed(body: Body, runs: Sequence[Run], options: Options, settings: Settings) -> list[Interval | None] | None:
+    """None if the language has no pipeline, unless the parser was asked for."""
+    from muted.spans import parser
+
+    encoding = body.encoding
+    language = options.language or detect_language(encoding.seen, (*settings.languages, *parser.PIPELINES))
+    if parser.has_pipeline(language):
+        bounds = encoding.word_bounds.tolist()
+        spans = [(bounds[run.words.start][0], bounds[run.words.stop - 1][1]) for run in runs]
+        found = parser.parser_targets(encoding.seen, spans, language)
+        return [place and to_original([place], encoding.steps)[0] for place in found]
+    if language in parser.PIPELINES:
+        advice = f"To parse {language_name(language)}, run: {parser.install_command(language)}"
+    else:
+        advice = f"Parser targets exist for {', '.join(parser.PIPELINES)}, not for {language_name(language)}."
+    if options.targets == "parser":
+        raise MutedError(advice)
+    _tell_once(f"Targets come from attention, as no spaCy pipeline is installed for the language. {advice}")
+    return None
 
 
 @cache
@@ -49,24 +70,20 @@ def _tell_once(message: str) -> None:
     _log.warning(message)
 
 
-def _attended(reading: Reading, run: Run, marked: np.ndarray) -> Interval | None:
+def _attended(run: Run, marked: np.ndarray) -> slice | None:
     """The paper's proposal: the words, other than offending ones, that the span's tokens attend to most."""
-    free = ~marked[run.passage.words]
+    view = run.passage.view
+    free = ~marked[view.words]
     if not free.any():
         return None
-    attention = run.passage.links[run.rows].mean(axis=0) * free
+    attention = view.links[view.rows(run.words)].mean(axis=0) * free
+    first = last = int(attention.argmax())
     lead = _ATTENTION_LEAD if free.sum() > 3 else 1.0
-    return _strongest(reading, run, attention, lead * float(attention[free].mean()))
-
-
-def _strongest(reading: Reading, run: Run, scores: np.ndarray, threshold: float) -> Interval | None:
-    first = last = int(scores.argmax())
-    if scores[first] < threshold or scores[first] <= 0:
+    if attention[first] < lead * float(attention[free].mean()) or attention[first] <= 0:
         return None
-    floor = _NEIGHBOUR_SHARE * scores[first]
-    while first > 0 and scores[first - 1] >= floor:
+    floor = _NEIGHBOUR_SHARE * attention[first]
+    while first > 0 and attention[first - 1] >= floor:
         first -= 1
-    while last + 1 < len(scores) and scores[last + 1] >= floor:
+    while last + 1 < len(attention) and attention[last + 1] >= floor:
         last += 1
-    offset = run.passage.words.start
-    return reading.words[offset + first].start, reading.words[offset + last].end
+    return slice(view.words.start + first, view.words.start + last + 1)

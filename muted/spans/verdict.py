@@ -1,84 +1,133 @@
 """From a reading and the user's options to the result."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
-from muted.runtime.checkpoint import Checkpoint
-from muted.spans.marking import Run, hide, mark, mask
+import numpy as np
+
+from muted.forking import delaying_forks
+from muted.spans.marking import Heat, Run, hide, mark, mask, word_heat
 from muted.spans.options import Options
-from muted.spans.reading import DIGITS, Reading
-from muted.spans.results import Passage, Result, Span, Target
+from muted.spans.reader import passage_scores
+from muted.spans.reading import DIGITS, Body, Reading
+from muted.spans.results import Passage, Result, Span, Target, Word
+from muted.spans.scoring import Scorer
 from muted.spans.targets import find_targets
-from muted.text.language import LANGUAGES, is_foreign
-from muted.text.rewrite import Interval
+from muted.spans.unread import unread_reasons
+from muted.text.rewrite import Interval, outside, to_original
 
-OTHER_LANGUAGE = (
-    "The text seems to be in a language that the model was not trained on. "
-    "Choose a model that knows it or, if the guess is wrong, give the text's language."
-)
-ILLEGIBLE = "The model does not know most of the letters in the text. Choose a model that does."
+# A word that the tagger doubts would still leak, so masks reach down to this share of the span threshold.
+# Attention goes to harmless words too.
+_MASK_SHARE = 0.6
+# The most heat that a word can have in a passage that does not offend.
+_CLEAN_WEIGHT = 0.2
+# With more of it unread, nothing can be said of how much of a text offends.
+_MOST_UNREAD = 0.1
 
 
-def decide(reading: Reading, options: Options, checkpoint: Checkpoint) -> Result:
-    result = _decide(reading, options, checkpoint)
+@delaying_forks()
+def decide(reading: Reading, options: Options, scorer: Scorer) -> Result:
+    text, body, method = reading.text, reading.body, reading.method
     if reading.score is None:
-        return result
-    whole = Passage(0, len(result.text), result.offensive, result.score, result.scores, result.error)
-    return replace(result, passages=(whole,), offensive_share=None if result.error else float(bool(result.offensive)))
-
-
-def _decide(reading: Reading, options: Options, checkpoint: Checkpoint) -> Result:
-    text, settings = reading.text, checkpoint.settings
-    if reading.score is None:
-        return _unscored(reading, reading.error)
-    if options.threshold and reading.score < options.threshold:
-        if reason := _why_unread(reading, options.language, checkpoint):
-            return _unscored(reading, reason)
-        return Result(text, False, reading.score, reading.scores, (), reading.words, text, None, reading.method)
-    passages = [passage for passage in reading.passages if passage.score >= options.threshold or not options.threshold]
-    runs = mark(reading, passages, options.span_threshold)
+        return Result(text, None, None, masked=hide(text), error=reading.error, method=method)
+    if body is None:
+        flagged = not options.threshold
+        return Result(text, flagged, 0.0, reading.scores, masked=text, method=method, offensive_share=0.0)
+    settings = scorer.checkpoint.settings
+    # Treating every text as offensive makes its worst passage so, and not all of them.
+    threshold = options.threshold or min(reading.score, settings.threshold)
+    passages = _passages(body, threshold, options.language, scorer)
+    offensive, share = any(passage.offensive for passage in passages), _offensive_share(passages)
+    unread = [passage for passage in passages if passage.error]
+    hidden = [(passage.start, passage.end) for passage in unread]
+    if unread and not offensive:
+        masked = hide(text) if len(unread) == len(passages) else mask(text, hidden, body.skipped)
+        error = unread[0].error
+        return Result(text, None, None, {}, (), (), masked, error, method, None, passages, share)
+    weights = _weights(passages, threshold if method == "tagger" else min(threshold, reading.score))
+    heat = word_heat(body, weights, settings.relative_heat if method == "tagger" else 0.0)
     spans: tuple[Span, ...] = ()
     target_method = None
-    if runs:
-        targets, target_method = find_targets(
-            reading, runs, method=options.targets, language=options.language, threshold=settings.target_threshold
-        )
-        spans = tuple(_span(text, run, target) for run, target in zip(runs, targets, strict=True))
-    masked = mask(reading, passages, runs)
+    if offensive:
+        if runs := mark(body, heat, options.span_threshold, passages):
+            targets, target_method = find_targets(body, runs, method == "tagger", options, settings)
+            spans = tuple(span for each in zip(runs, targets, strict=True) for span in _spans(body, *each))
+        hot = mark(body, heat, _MASK_SHARE * options.span_threshold, passages) if method == "tagger" else runs
+        hidden += [*((run.start, run.end) for run in hot), *_sentences_without_span(body, passages, heat, runs)]
+    masked = mask(text, hidden, body.skipped) if hidden else text
+    words = _words(body, heat)
     return Result(
-        text, True, reading.score, reading.scores, spans, reading.words, masked, None, reading.method, target_method
+        text,
+        offensive,
+        reading.score,
+        reading.scores,
+        spans,
+        words,
+        masked,
+        None,
+        method,
+        target_method,
+        passages,
+        share,
     )
 
 
-def _why_unread(reading: Reading, language: str | None, checkpoint: Checkpoint) -> str | None:
-    known = checkpoint.settings.languages
-    if language:
-        unknown = known and language not in known
-        return f"The model does not read {LANGUAGES[language]}. Choose one that does." if unknown else None
-    if _is_foreign(reading.text, checkpoint):
-        return OTHER_LANGUAGE
-    return None if reading.legible else ILLEGIBLE
-
-
-def _is_foreign(text: str, checkpoint: Checkpoint) -> bool:
-    known, lexicon = checkpoint.settings.languages, checkpoint.lexicon
-    if not known or lexicon is None or not is_foreign(text, lexicon, known):
-        return False
-    # What looks foreign may be a disguise that the model saw through.
-    steps = checkpoint.encoder.normaliser(text) if checkpoint.encoder.normaliser else []
-    return not steps or is_foreign(steps[-1].text, lexicon, known)
-
-
-def _unscored(reading: Reading, error: str | None) -> Result:
-    return Result(reading.text, None, None, masked=hide(reading.text), error=error, method=reading.method)
-
-
-def _span(text: str, run: Run, target: Interval | None) -> Span:
-    harm = run.passage.harm
-    return Span(
-        run.start,
-        run.end,
-        text[run.start : run.end],
-        round(run.score, DIGITS),
-        None if harm is None else round(float(harm[run.rows].mean()), DIGITS),
-        None if target is None else Target(*target, text[target[0] : target[1]]),
+def _passages(body: Body, threshold: float, language: str | None, scorer: Scorer) -> tuple[Passage, ...]:
+    scores = passage_scores(body, scorer)
+    offence = scorer.offence(scores).tolist()
+    offensive = [score >= threshold for score in offence]
+    seen = [body.encoding.seen_at(passage.tokens) for passage in body.passages]
+    reasons = unread_reasons(body, seen, offensive, language, scorer.checkpoint)
+    places = to_original(seen, body.encoding.steps)
+    return tuple(
+        Passage(*place, None, None, error=reason) if reason else Passage(*place, found, score, scorer.named(row))
+        for place, reason, found, score, row in zip(places, reasons, offensive, offence, scores, strict=True)
     )
+
+
+def _offensive_share(passages: Sequence[Passage]) -> float | None:
+    lengths = dict.fromkeys((True, False, None), 0)
+    for passage in passages:
+        lengths[passage.offensive] += passage.end - passage.start
+    total = sum(lengths.values()) or 1
+    return None if lengths[None] > _MOST_UNREAD * total and not lengths[True] else lengths[True] / total
+
+
+def _weights(passages: Sequence[Passage], least: float) -> list[float]:
+    """The worst passage has full weight if it reaches `least`."""
+    scores = [max(0.0, passage.score or 0.0) for passage in passages]
+    if not (top := max(*scores, least)):
+        return [1.0] * len(scores)
+    return [(score / top) ** 2 * (1.0 if score >= least else _CLEAN_WEIGHT) for score in scores]
+
+
+def _sentences_without_span(
+    body: Body, passages: Sequence[Passage], heat: Heat, runs: Sequence[Run]
+) -> Iterator[Interval]:
+    """Masking never passes abuse through. Of a short post in which no word stands out, the hottest sentence goes."""
+    encoding = body.encoding
+    carried = {source for run in runs for source in heat.sources[run.words].tolist()}
+    for index, (passage, read) in enumerate(zip(passages, body.passages, strict=True)):
+        if passage.offensive and index not in carried:
+            if len(passages) > 1 or not heat.values.any():
+                yield passage.start, passage.end
+                continue
+            edges = [*body.sentences, read.tokens.stop]
+            after = int(np.searchsorted(body.sentences, encoding.word_tokens[heat.values.argmax(), 0], side="right"))
+            yield from to_original([encoding.seen_at(slice(edges[after - 1], edges[after]))], encoding.steps)
+
+
+def _words(body: Body, heat: Heat) -> tuple[Word, ...]:
+    values = heat.values.round(DIGITS).tolist()
+    words = [Word(start, end, value) for (start, end), value in zip(body.encoding.words, values, strict=True)]
+    if body.allowed:
+        words = sorted([*words, *(Word(*place, 0.0) for place in body.allowed)], key=lambda word: word.start)
+    return tuple(words)
+
+
+def _spans(body: Body, run: Run, target: Interval | None) -> Iterator[Span]:
+    """One, unless markup lies inside a word."""
+    text, view = body.encoding.text, run.passage.view
+    harm = None if view.harm is None else round(float(view.harm[view.rows(run.words)].mean()), DIGITS)
+    aim = None if target is None else Target(*target, text[slice(*target)])
+    for start, end in outside((run.start, run.end), body.skipped):
+        yield Span(start, end, text[start:end], round(run.score, DIGITS), harm, aim)

@@ -1,11 +1,11 @@
 """The checker: whether a post implies a stereotype, and which of a list it implies."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import tee
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -35,7 +35,7 @@ class Pair(NamedTuple):
 
 
 class StereotypeChecker:
-    """Tells whether a post implies a stereotype. Safe to share between threads."""
+    """Tells whether a post implies a stereotype. Safe to share between threads, and to pickle."""
 
     def __init__(self, name: str, checkpoint: Checkpoint, runtime: Runtime) -> None:
         own = [label.lower() for label in checkpoint.labels]
@@ -50,6 +50,7 @@ class StereotypeChecker:
         self.columns = {label: own.index(label) for label in LABELS}
         self.threshold = checkpoint.settings.threshold
         self._encode_stereotype = lru_cache(_REMEMBERED_STEREOTYPES)(checkpoint.encoder.encode)
+        self._reload: Callable[[], StereotypeChecker] | None = None
 
     @classmethod
     def from_pretrained(
@@ -64,7 +65,16 @@ class StereotypeChecker:
         """Load the shipped checker, or any entailment model by Hub id or folder. The keywords are those of `Muted`."""
         name = CHECKER if name is None else name
         checkpoint = Checkpoint.load(name, revision)
-        return cls(os.fspath(name), checkpoint, load_runtime(checkpoint, backend, device, threads))
+        checker = cls(os.fspath(name), checkpoint, load_runtime(checkpoint, backend, device, threads))
+        source = checkpoint.folder if os.path.isdir(name) else name  # noqa: PTH112 (name may be any path-like)
+        options: dict[str, Any] = {"revision": revision, "backend": backend, "device": device, "threads": threads}
+        checker._reload = partial(cls.from_pretrained, source, **options)
+        return checker
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle how to load the model, where that is known, instead of its weights."""
+        build = self._reload or partial(type(self), self.name, self.checkpoint, self.runtime)
+        return build, (), {"threshold": self.threshold}
 
     def check(
         self, post: str | None, stereotype: str | None, *, explain: bool = False, language: str | None = None

@@ -6,19 +6,72 @@ from typing import Any
 
 import regex
 
+from muted.forking import delaying_forks
+from muted.text.languages import LANGUAGE_NAMES, scripts_of
 from muted.text.letters import drop_invisible, fold_compatible
 from muted.text.lexicon import COMMON, Lexicon
-
-LANGUAGES = {"en": "English", "de": "German", "es": "Spanish", "fr": "French", "pt": "Portuguese", "ja": "Japanese"}
+from muted.text.scripts import scripts_for
 
 _NOT_PROSE = regex.compile(r"(?:https?://|www\.)[!-~]+|[@#]\w+")
-_JAPANESE = r"\p{Han}\p{Hiragana}\p{Katakana}"
+# Identifiers, paths, numbers, calls and emotes. A formula or a line of code is mostly made of them.
+_CODE = regex.compile(r"[\d_=/\\{}\[\]<>|$%^&+]|\w[.:(]+\w|\p{Ll}\p{Lu}|^--?\w")
+# The same in every language, and the detector takes it for Basque or Finnish.
+_CHAT = regex.compile(
+    r"af|afk|brb|bruh|ez+|gg+|ggwp|glhf|idk|imo|kek\w*|lmf?ao+|lo+l|lul|noobs?|omg|pog\w*|smh|tbh|u|ur|wp|wtf|xd+|"
+    r"(?:[hj][aei]){2,}h?"
+)
 _LATIN_WORD = regex.compile(r"\p{Latin}+")
-_SENTENCE = regex.compile(r"[^.!?。！？\n]+")
+_SENTENCE = regex.compile(r"(?:[^.!?。！？\n]|\.(?=\w))+")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
-_HIRAGANA = regex.compile(r"\p{Hiragana}")
 _HAN = regex.compile(r"\p{Han}")
+# Everyday words of Chinese that Japanese encodings have too. The detector often takes Chinese for Japanese.
+_ONLY_CHINESE = regex.compile("[你很們這嗎吧呢她]")
+_SHARED_ALPHABETS = {
+    name: regex.compile(rf"(?:\p{{{name}}}\p{{M}}*)+") for name in ("Cyrillic", "Arabic", "Devanagari")
+}
+# The detector's labels for varieties that a model of the other reads too.
+_VARIETIES = {"ms": "id", "arz": "ar", "wuu": "zh", "yue": "zh"}
 _DETECTED_CHARACTERS = 2000
+_SAMPLED_SENTENCES = 20
+
+
+def detect_language(text: str, among: Collection[str] = ()) -> str:
+    """The likeliest of the languages `among`, or of all that Muted has names for. The first when nothing tells."""
+    probabilities = _probabilities(_prose(text[:_DETECTED_CHARACTERS]))
+    # The detector guesses wildly at a word or two, and most such posts in plain ASCII are English.
+    favour = 8 if text.isascii() and len(text.split(maxsplit=2)) < 3 else 1
+    return max(among or LANGUAGE_NAMES, key=lambda code: probabilities.get(code, 0.0) * (favour if code == "en" else 1))
+
+
+def is_foreign(
+    text: str, lexicon: Lexicon | None, languages: Collection[str], *, given: str | None = None, part: bool = False
+) -> bool:
+    """Whether `text`, or a sentence of it, is plainly in none of `languages`. Names, code and slang do not count.
+
+    What is written in the script of a `given` language is taken to be in it. A `part` of a longer text needs more
+    evidence, as a long text has many chances to be misjudged.
+    """
+    prose = _prose(text)
+    vouched = scripts_of(given) if given else ()
+    if scripts_for(tuple(languages)).miss_words_of(prose):
+        return True
+    if not prose.isascii() and _in_neighbouring_language(prose, languages, vouched):
+        return True
+    if "Latin" in vouched:
+        return False
+    sentences = [_plain_words(sentence) for sentence in _SENTENCE.findall(prose)]
+    if not part and _in_other_language([word for words in sentences for word in words], lexicon, languages):
+        return True
+    return (part or len(sentences) > 1) and any(
+        _in_other_language(words, lexicon, languages, part=True) for words in sentences
+    )
+
+
+def is_mostly_foreign(text: str, lexicon: Lexicon | None, languages: Collection[str]) -> bool:
+    """Whether the words in Latin letters of a long `text`, taken together, are in none of `languages`."""
+    step = max(1, len(sentences := _SENTENCE.findall(text)) // _SAMPLED_SENTENCES)
+    words = [word for sentence in sentences[::step] for word in _plain_words(_prose(sentence))]
+    return 4 * sum(map(len, words)) * step > len(text) and _in_other_language(words, lexicon, languages)
 
 
 @cache
@@ -28,98 +81,71 @@ def _detector() -> Any:
     return LangDetector(LangDetectConfig(max_input_length=None))
 
 
+@delaying_forks()
 def _probabilities(text: str) -> dict[str, float]:
     line = " ".join(text[:_DETECTED_CHARACTERS].split())
+    probabilities: dict[str, float] = {}
     # "lite" is the model inside the library's package; the default would download a larger one.
-    return {guess["lang"]: guess["score"] for guess in _detector().detect(line, model="lite", k=10)}
+    for guess in _detector().detect(line, model="lite", k=10):
+        code = _VARIETIES.get(guess["lang"], guess["lang"])
+        probabilities[code] = probabilities.get(code, 0.0) + guess["score"]
+    return probabilities
+
+
+def _points_elsewhere(text: str, languages: Collection[str], *, doubt: float, confidence: float) -> bool:
+    probabilities = _probabilities(text)
+    own = sum(probabilities.get(code, 0.0) for code in languages)
+    return own < doubt and max(probabilities.values(), default=0.0) > confidence
 
 
 def _prose(text: str) -> str:
     return _NOT_PROSE.sub(" ", fold_compatible(drop_invisible(text).text).text)
 
 
-def detect_language(text: str) -> str:
-    """The likeliest of the six languages; English when nothing tells."""
-    probabilities = _probabilities(_prose(text[:_DETECTED_CHARACTERS]))
-    # The detector guesses wildly at a word or two, and most such posts in plain ASCII are English.
-    favour = 8 if text.isascii() and len(text.split(maxsplit=2)) < 3 else 1
-    return max(LANGUAGES, key=lambda code: probabilities.get(code, 0.0) * (favour if code == "en" else 1))
+def _in_neighbouring_language(prose: str, languages: Collection[str], vouched: Collection[str]) -> bool:
+    """Chinese for a model of Japanese, Persian for one of Arabic, Bulgarian for one of Russian."""
+    if "ja" in languages and "zh" not in languages and "Han" not in vouched and not _KANA.search(prose):
+        han = "".join(_HAN.findall(prose))
+        beyond_japanese = _ONLY_CHINESE.search(han) or b"?" in han.encode("cp932", errors="replace")
+        if beyond_japanese or (len(han) >= 3 and _probabilities(han).get("ja", 0.0) < 0.3):
+            # A Japanese name alone has no kana either.
+            longer_than_a_name = 3 * len(han) > len(_LATIN_WORD.findall(prose)) + 6
+            if longer_than_a_name or (beyond_japanese and scripts_for(("en",)).miss_words_of(prose)):
+                return True
+    for script, word in _SHARED_ALPHABETS.items():
+        if script not in vouched and any(script in scripts_of(code) for code in languages):
+            words = word.findall(prose)
+            if len(words) >= 3 and _points_elsewhere(" ".join(words).lower(), languages, doubt=0.05, confidence=0.7):
+                return True
+    return False
 
 
-def is_foreign(text: str, lexicon: Lexicon, languages: Collection[str]) -> bool:
-    """Whether `text`, or a sentence of it, is plainly in none of `languages`. Names and loan words do not count."""
-    prose = _prose(text)
-    if not prose.isascii() and _in_other_script(prose, japanese="ja" in languages):
-        return True
-    sentences = _SENTENCE.findall(prose)
-    if len(languages) == 1:
-        [language] = languages
-        whole = _surely_not_in(prose, language, fewest_words=2, confidence=0.6)
-        if whole or any(_surely_not_in(part, language, fewest_words=4, confidence=0.9) for part in sentences):
-            return True
-    if _in_other_language(sentences, lexicon, languages, fewest_words=2):
-        return True
-    return len(sentences) > 1 and any(
-        _in_other_language([sentence], lexicon, languages, fewest_words=3, doubt=0.02) for sentence in sentences
-    )
-
-
-def _surely_not_in(prose: str, language: str, *, fewest_words: int, confidence: float) -> bool:
-    """For a model of one language, for which a lexicon cannot tell: it also knows the neighbours' commonest words."""
-    start = prose[:_DETECTED_CHARACTERS]
-    words = _words_without_names(start)
-    if len(_LATIN_WORD.findall(start)) < 3 or len(words) < fewest_words:
-        return False
-    probabilities = _probabilities(start.lower())
-    # In a short text, foreign names alone may sway the detector.
-    likeliest = max(probabilities, key=probabilities.__getitem__)
-    if len(words) < 4 and _probabilities(" ".join(words)).get(likeliest, 0.0) < 0.2:
-        return False
-    return probabilities.get(language, 0.0) < 0.05 and probabilities[likeliest] > confidence
-
-
-@cache
-def _script_patterns(japanese: bool) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
-    own = r"\p{Latin}" + _JAPANESE * japanese
-    other = rf"[\p{{L}}--[{own}\p{{Common}}]]"
-    # Two letters at least: single ones are mostly parts of emoticons and formulas.
-    word = rf"(?:{other}\p{{M}}*){{2,}}"
-    return regex.compile(f"[{own}]"), regex.compile(rf"{word}(?:[\s,]+(?:{other}\p{{M}}*)+)*", regex.VERSION1)
-
-
-def _in_other_script(prose: str, *, japanese: bool) -> bool:
-    own_letter, other_phrase = _script_patterns(japanese)
-    if japanese and len(_HAN.findall(prose)) >= 3 and not _KANA.search(prose):
-        chinese = _probabilities("".join(_HAN.findall(prose))).get("ja", 0.0) < 0.3
-        if chinese and 3 * len(_HAN.findall(prose)) > len(_LATIN_WORD.findall(prose)) + 6:
-            return True
-    if not japanese and len(_HIRAGANA.findall(prose)) >= 2 and len(_HAN.findall(prose) + _KANA.findall(prose)) >= 5:
-        return True
-    phrases = other_phrase.findall(prose)
-    if not phrases:
-        return False
-    own = len(own_letter.findall(prose))
-    lengths = [sum(len(word) for word in phrase.split() if not word.istitle()) for phrase in phrases]
-    return not own or max(lengths) >= 20 or sum(lengths) >= max(8, own)
+def _plain_words(sentence: str) -> list[str]:
+    """The words in Latin letters, in lower case, without names and acronyms. A line of code has none."""
+    chunks = sentence.split()
+    plain = [chunk for chunk in chunks if (chunk.isalpha() and chunk.islower()) or not _CODE.search(chunk)]
+    words = _LATIN_WORD.findall(" ".join(plain)) if 2 * len(plain) > len(chunks) else []
+    if not all(map(str.isupper, words)) and not (len(words) > 3 and all(map(str.istitle, words))):
+        words = [word for index, word in enumerate(words) if word.islower() or (not index and word.istitle())]
+    return [lowered for word in words if not _CHAT.fullmatch(lowered := word.lower())]
 
 
 def _in_other_language(
-    sentences: list[str], lexicon: Lexicon, languages: Collection[str], *, fewest_words: int, doubt: float = 0.15
+    words: list[str], lexicon: Lexicon | None, languages: Collection[str], *, part: bool = False
 ) -> bool:
-    words = [word for sentence in sentences for word in _words_without_names(sentence)]
-    strange = {word for word in words if lexicon.frequency(word) < COMMON and len(set(word)) > 2}
-    # The lexicon settles most texts, which spares them the detector's start-up time and its guesses at slang.
-    if len(words) < fewest_words or 5 * len(strange) < len(set(words)):
+    distinct = set(words)
+    if len(distinct) < (3 if part else 2):
         return False
-    probabilities = _probabilities(" ".join(words))
-    own = sum(probabilities.get(code, 0.0) for code in languages)
-    if len(strange) > 1 and 5 * len(strange) >= 3 * len(words):
-        return own < 2 * doubt and max(probabilities.values()) > 0.55 - 2 * doubt
-    return own < doubt and max(probabilities.values()) > 0.75 - doubt
-
-
-def _words_without_names(sentence: str) -> list[str]:
-    words = _LATIN_WORD.findall(sentence)
-    if len(words) > 3 and all(word.istitle() for word in words):
-        return [word.lower() for word in words]
-    return [word.lower() for index, word in enumerate(words) if not (index and word.istitle())]
+    text = " ".join(words)
+    strange = {word for word in distinct if lexicon and lexicon.frequency(word) < COMMON and len(set(word)) > 2}
+    # The lexicon settles most texts, which spares them the detector's start-up time and its guesses at slang.
+    if 5 * len(strange) >= len(distinct):
+        if part or (len(distinct) == 2 and text.isascii()):
+            return _points_elsewhere(text, languages, doubt=0.02, confidence=0.73)
+        if len(strange) > 1 and 5 * len(strange) >= 3 * len(distinct):
+            return _points_elsewhere(text, languages, doubt=0.3, confidence=0.3)
+        return _points_elsewhere(text, languages, doubt=0.15, confidence=0.6)
+    # That of one language cannot: it also knows the neighbours' commonest words.
+    if (lexicon is None or len(languages) == 1) and len(distinct) >= (4 if part else 3):
+        return _points_elsewhere(text, languages, doubt=0.05, confidence=0.9 if part else 0.6)
+    return False

@@ -13,7 +13,8 @@ COMMON = 3.0  # Zipf frequency: once in a million words
 
 
 def _key(word: str) -> int:
-    return crc32(word.casefold().encode())
+    # Unicode folds the Turkish İ to an i with a second dot.
+    return crc32(word.replace("İ", "i").casefold().encode())
 
 
 class Lexicon:

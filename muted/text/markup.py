@@ -51,8 +51,8 @@ _LINK = regex.compile(
     regex.VERBOSE,
 )
 _EMPHASIS = regex.compile(
-    r"""(?<![\p{L}\p{N}*_~|`]) (?P<open> \*{1,3}+ | _{1,3}+ | ~~ | \|\| | `{1,2}+ ) (?![\s*|`~])
-            [^\n]{1,300}? (?<!\s) (?P<close>(?P=open)) (?![\p{L}\p{N}*])
+    r"""(?<![\p{L}\p{N}*_~|`\\]) (?P<open> \*{1,3}+ | _{1,3}+ | ~~ | \|\| | `{1,2}+ ) (?![\s*|`~])
+            (?: (?!\s(?P=open)\S) [^\n] ){1,300}? (?<!\s) (?P<close>(?P=open)) (?![\p{L}\p{N}*])
       | (?<!\*) (?P<open> \*\* | ~~ ) \p{L}{1,30}+ (?P<close>(?P=open)) (?!\*)""",
     regex.VERBOSE,
 )
@@ -96,7 +96,7 @@ def _tags(text: str, quotations: bool) -> list[Edit]:
     for tag in _HTML.finditer(text):
         name = (tag["name"] or "").lower()
         if tag["mark"]:
-            edits.append(Edit(*tag.span(), " "))
+            edits.append(Edit(tag.start(), tag.end(), " "))
         elif name in _QUOTING and tag["closing"] and open_quotations and not quotations:
             first = open_quotations.pop()
             edits[first:] = [Edit(edits[first].start, tag.end(), _GAPS[name])]
@@ -120,17 +120,18 @@ def _around_shown_values(tag: regex.Match[str], gap: str) -> Iterator[Edit]:
 def _entities(text: str) -> Iterator[Edit]:
     for entity in _ENTITY.finditer(text):
         if not entity["name"] or entity["name"] in html.entities.html5:
-            yield Edit(*entity.span(), html.unescape(entity[0]))
+            yield Edit(entity.start(), entity.end(), html.unescape(entity[0]))
 
 
 def _quoted_lines(text: str, quotations: bool) -> Iterator[Edit]:
     for line in _QUOTED_LINE.finditer(text):
-        yield Edit(*line.span("mark" if quotations else 0), "")
+        yield Edit(line.start(), line.end("mark" if quotations else 0), "")
 
 
 def _links(text: str) -> Iterator[Edit]:
-    return (Edit(*mark, "") for link in _LINK.finditer(text) for mark in link.spans("mark"))
+    return (Edit(start, end, "") for link in _LINK.finditer(text) for start, end in link.spans("mark"))
 
 
 def _emphasis(text: str) -> Iterator[Edit]:
-    return (Edit(*found.span(side), "") for found in _EMPHASIS.finditer(text) for side in ("open", "close"))
+    marks = (found.span(side) for found in _EMPHASIS.finditer(text) for side in ("open", "close"))
+    return (Edit(start, end, "") for start, end in marks)

@@ -1,15 +1,18 @@
 """Undoing disguises. A word changes only when its plain reading is far likelier than what was typed."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import lru_cache, partial
 
 import regex
 
+from muted.text import cyrillic
+from muted.text.languages import scripts_of
 from muted.text.letters import drop_invisible, fold_compatible
 from muted.text.lexicon import Lexicon
-from muted.text.respelling import plain_word, without_slip
+from muted.text.respelling import cased_like, plain_word
 from muted.text.rewrite import Edit, Rewrite
+from muted.text.slips import meant_word
 from muted.text.spacing import ADDRESS, join_spelled_out, join_split
 
 _ALPHABETS = r"\p{Latin}\p{Cyrillic}\p{Greek}\p{Armenian}\p{Cherokee}\p{Coptic}\p{Lisu}\p{Canadian_Aboriginal}"
@@ -21,6 +24,7 @@ _CANDIDATE = regex.compile(
     regex.VERBOSE,
 )
 _ORDINARY = re.compile(r"(?!.*(?i:(.)\1(?:\1|(.)\2)))[A-Z]?[a-z]*[.,!?]?")
+_PLAIN_WORD = re.compile(rf"{ADDRESS}|(?<![\w@#])([A-Za-z]{{4,20}})(?!\w)")
 _EDGES = "!|¡+("
 _INNER_PUNCTUATION = regex.compile(r"[^!|¡+(]+")
 _LONGEST_DISGUISE = 200
@@ -28,31 +32,43 @@ _REMEMBERED = 20_000
 
 
 class Normaliser:
-    """Turns a text into what a person reads in it, as a chain of rewrites that keep the offsets."""
+    """Turns a text into what a person reads in it, as a chain of rewrites that keep the offsets.
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    Letters of the model's `languages` are read as themselves. Those of other scripts may be look-alikes of Latin ones.
+    """
+
+    def __init__(self, lexicon: Lexicon, languages: Collection[str] = ()) -> None:
         self.lexicon = lexicon
+        self.languages = languages
+        self._reads_cyrillic = any("Cyrillic" in scripts_of(language) for language in languages)
         self._remembered = lru_cache(_REMEMBERED)(self._read)
+        self._meant = lru_cache(_REMEMBERED)(partial(meant_word, lexicon=lexicon))
         frequency = lru_cache(_REMEMBERED)(lexicon.frequency)
-        self._steps: tuple[Callable[[str], Rewrite], ...] = (
-            drop_invisible,
-            fold_compatible,
-            partial(join_spelled_out, frequency=frequency),
-            self._respell,
-            partial(join_split, frequency=frequency),
-        )
+        self.steps: dict[str, Callable[[str], Rewrite]] = {
+            "invisible characters": drop_invisible,
+            "NFKC": fold_compatible,
+            "spelled-out words": partial(join_spelled_out, frequency=frequency, cyrillic=self._reads_cyrillic),
+            "stand-ins and repeats": self._respell,
+            "slips": self._mend_slips,
+            "split words": partial(join_split, frequency=frequency),
+        }
 
-    def __reduce__(self) -> tuple[type, tuple[Lexicon]]:
-        return Normaliser, (self.lexicon,)
+    def __reduce__(self) -> tuple[type, tuple[Lexicon, Collection[str]]]:
+        return Normaliser, (self.lexicon, self.languages)
 
     def __call__(self, text: str) -> list[Rewrite]:
         steps = []
-        for step in self._steps:
+        for step in self.steps.values():
             rewrite = step(text)
             if rewrite.edits:
                 steps.append(rewrite)
                 text = rewrite.text
         return steps
+
+    def _mend_slips(self, text: str) -> Rewrite:
+        words = _PLAIN_WORD.finditer(text) if self.lexicon.watched else ()
+        slips = ((word, meant) for word in words if word[1] and (meant := self._meant(word[1])))
+        return Rewrite(text, [Edit(*word.span(), cased_like(word[0], meant)) for word, meant in slips])
 
     def _respell(self, text: str) -> Rewrite:
         edits = []
@@ -65,8 +81,7 @@ class Normaliser:
 
     def _read(self, chunk: str) -> list[Edit]:
         if _ORDINARY.fullmatch(chunk):
-            word = chunk.rstrip(".,!?")
-            return [Edit(0, len(word), meant)] if (meant := without_slip(word, self.lexicon)) != word else []
+            return []
         return [
             Edit(match.start() + start, match.start() + end, plain)
             for match in _CANDIDATE.finditer(chunk)
@@ -79,8 +94,14 @@ class Normaliser:
         core = word.strip(_EDGES)
         start = word.index(core)
         for first, last in dict.fromkeys([(0, len(word)), (start, start + len(core))]):
-            if (plain := plain_word(word[first:last], self.lexicon)) != word[first:last]:
+            if (plain := self._plain_word(word[first:last])) != word[first:last]:
                 return (Edit(first, last, plain),)
         parts = [] if core.isalnum() else _INNER_PUNCTUATION.finditer(word)
-        edits = (Edit(part.start(), part.end(), plain_word(part[0], self.lexicon)) for part in parts)
+        edits = (Edit(part.start(), part.end(), self._plain_word(part[0])) for part in parts)
         return tuple(edit for edit in edits if edit.replacement != word[edit.start : edit.end])
+
+    def _plain_word(self, word: str) -> str:
+        latin = plain_word(word, self.lexicon)
+        if self._reads_cyrillic and cyrillic.LETTER.search(word):
+            return cyrillic.cyrillic_or(latin, word, self.lexicon)
+        return latin

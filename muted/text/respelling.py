@@ -1,4 +1,4 @@
-"""Reading one disguised word: stand-ins for letters, needless accents, held-down keys and slips."""
+"""Reading one disguised word: stand-ins for letters, needless accents and held-down keys."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby, islice, product
@@ -32,15 +32,12 @@ _MOST_READINGS = 24
 _LONGEST_WORD = 30
 # A Zipf frequency. A word this common is not rude, even if the training data has it mostly in offensive posts.
 _EVERYDAY_WORD = 5.8
-_SHORTEST_CAPITALISED_SLIP = 6
 # How much commoner a word must be for each letter that is read in a less likely way.
 _DETOUR = 0.9
 
 
 def plain_word(word: str, lexicon: Lexicon) -> str:
     """The word that a person reads in `word`, or `word` itself if it is no disguise."""
-    if (meant := without_slip(word, lexicon)) != word:
-        return meant
     if spelled := _behind_digits(word, lexicon):
         return spelled
     if len(word) < 3 or (_PLAIN.fullmatch(word) and not _STRETCHED.search(word)) or _CODE.fullmatch(word):
@@ -51,31 +48,25 @@ def plain_word(word: str, lexicon: Lexicon) -> str:
     if word.isascii() and word.isalpha() and not _STRETCHED.search(word):
         return word if typed else _read_strokes(word, lexicon)
     accents_alone = _ACCENTED.fullmatch(word) and not _STRETCHED.search(word)
-    if typed >= COMMON or (accents_alone and (typed or _INFLECTED.fullmatch(word))) or _is_foreign(word):
+    if (
+        typed >= COMMON
+        or (accents_alone and (typed or len(word) < 4 or _INFLECTED.fullmatch(word)))
+        or _is_foreign(word)
+    ):
         return word
-    spellings = [(_unstretch(spelling, lexicon), detours) for spelling, detours in _spellings(word)]
+    spellings = [(unstretch(spelling, lexicon), detours) for spelling, detours in _spellings(word)]
     best, _ = max(spellings, key=lambda found: (known := lexicon.frequency(found[0])) and known - _DETOUR * found[1])
     frequency = lexicon.frequency(best)
     wholly_foreign = _OTHER_ALPHABET.search(word) and not _LATIN.search(word)
     if accents_alone or wholly_foreign:
         one_accent = sum(not letter.isascii() for letter in word) == 1
-        return _cased_like(word, best) if frequency >= (FAMILIAR if one_accent else COMMON) else word
+        return cased_like(word, best) if frequency >= (FAMILIAR if one_accent else COMMON) else word
     if frequency:
         convincing = (not typed or frequency > typed + 1) and not _is_label(word, best, lexicon)
-        return _cased_like(word, best) if convincing else word
+        return cased_like(word, best) if convincing else word
     # A misspelt or rare word is still better read without its look-alikes and repeats.
     disguised = _SURELY_STRETCHED.search(word) or _OTHER_ALPHABET.search(word)
-    return _cased_like(word, spellings[0][0]) if disguised and word.isalpha() and not typed and len(word) > 4 else word
-
-
-def without_slip(word: str, lexicon: Lexicon) -> str:
-    """The rude word that `word` misspells, or `word` itself."""
-    meant = lexicon.meant_by(word) if word else None
-    if meant is None or _STRETCHED.search(word):
-        return word
-    # Names and acronyms are short, and many are in no word list.
-    may_be_name = word[0].isupper() and len(word) < _SHORTEST_CAPITALISED_SLIP and set(word.lower()) != set(meant)
-    return word if may_be_name else _cased_like(word, meant)
+    return cased_like(word, spellings[0][0]) if disguised and word.isalpha() and not typed and len(word) > 4 else word
 
 
 def _behind_digits(word: str, lexicon: Lexicon) -> str | None:
@@ -86,7 +77,7 @@ def _behind_digits(word: str, lexicon: Lexicon) -> str | None:
         return None
     spellings = (spelling.lower() for spelling, _ in _spellings(word))
     rude = (found for found in spellings if found in lexicon.watched and lexicon.frequency(found) < _EVERYDAY_WORD)
-    return next((_cased_like(word, spelling) for spelling in rude), None)
+    return next((cased_like(word, spelling) for spelling in rude), None)
 
 
 def _is_foreign(word: str) -> bool:
@@ -133,7 +124,7 @@ def _by_detours(choices: Sequence[Sequence[str]]) -> Iterator[tuple[str, int]]:
                 yield "".join(letters), detours
 
 
-def _unstretch(word: str, lexicon: Lexicon) -> str:
+def unstretch(word: str, lexicon: Lexicon) -> str:
     if not _STRETCHED.search(word):
         return word
     runs = [(letter, len(list(run))) for letter, run in groupby(word)]
@@ -148,7 +139,7 @@ def _unstretch(word: str, lexicon: Lexicon) -> str:
     return max([commonest, *rivals], key=len)
 
 
-def _cased_like(typed: str, plain: str) -> str:
+def cased_like(typed: str, plain: str) -> str:
     if typed.isupper():
         return plain.upper()
     return plain.capitalize() if typed[0].isupper() else plain

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 from string import ascii_lowercase
 
 import regex
 
+from muted.text.cyrillic import LETTER as CYRILLIC_LETTER
 from muted.text.letters import readings
 from muted.text.lexicon import COMMON
 from muted.text.respelling import FAMILIAR
@@ -16,15 +17,22 @@ from muted.text.rewrite import Edit, Interval, Rewrite
 Frequency = Callable[[str], float]
 
 ADDRESS = r"(?:https?://|www\.)[!-~]+"
-# One letter on its own, but not the end of "it's" or the start of "l'eau".
-_SINGLE = r"(?<![\p{L}\p{N}])(?!(?<=\p{L}['’])[stmdSTMD])[\p{L}0-9@$€!](?![\p{L}\p{N}]|['’](?!s\b)\p{L})"
+# One letter on its own, but not the end of "it's", the start of "l'eau", or a syllable of Hindi or Korean.
+_SINGLE = (
+    r"(?<![\p{L}\p{N}])(?!(?<=\p{L}['’])[stmdSTMD]|[\p{Devanagari}\p{Hangul}])[\p{L}0-9@$€!]"
+    r"(?![\p{L}\p{M}\p{N}]|['’](?!s\b)\p{L})"
+)
 _SPELLED_OUT = regex.compile(
     rf"{ADDRESS}|(?!!)(?P<letter>{_SINGLE})(?:[^\p{{L}}\p{{N}}@$€!]{{1,4}}+(?P<letter>{_SINGLE})){{2,}}"
 )
 # These two run on every text, and `re` is several times faster than `regex`.
 _PIECE = re.compile(rf"({ADDRESS}|[@#]\w+|[^\W_]+(?:['’‘´][^\W_]+)*)")
 _TWO_SINGLES = re.compile(r"[\W_][^\W_][\W_]{1,4}[^\W_](?![^\W_])|[@$€!][\W_]{1,4}[\w@$€!](?![^\W_])")
-_JAPANESE_GAP = regex.compile(r"(?<=(\p{Han}|\p{Katakana}))[ ._*/·-]{1,2}(?=(\p{Han}|\p{Katakana}))")
+_SYLLABLE_GAP = regex.compile(
+    r"""(?| (?<=(\p{Han}|\p{Katakana})) [\ ._*/·-]{1,2} (?=(\p{Han}|\p{Katakana}))
+          | (?<=(?<!\p{Hangul})(\p{Hangul})) [._*/-]{1,2} (?=(\p{Hangul})) )""",
+    regex.VERBOSE,
+)
 _LONGEST_WORD = 20
 _MOST_PIECES = 4
 # By gap: how many times likelier, as a power of ten, a word must be than its pieces side by side.
@@ -33,11 +41,12 @@ _MARGINS = {**dict.fromkeys("._*·•~^|\\", -1.0), "-": 2.0, "/": 2.0, " ": 3.8
 _LEAST_DOUBT = 3.3
 # The lexicon counts these wherever they are cut off, as in "it's" and "c'est". Alone they are much rarer.
 _STRAY_LETTERS = dict.fromkeys("bdfghjklmnrstvwz", 4.6)
+_ONE_LETTER_WORDS = frozenset("aiuroyeéàèиаявзу")
 _KANA_OR_KANJI = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]+")
 
 
-def join_spelled_out(text: str, frequency: Frequency) -> Rewrite:
-    """Join runs of single letters that spell something. Initials, lists and formulas stay."""
+def join_spelled_out(text: str, frequency: Frequency, cyrillic: bool) -> Rewrite:
+    """Join runs of single letters that spell something, in `cyrillic` too. Initials, lists and formulas stay."""
     edits: list[Edit] = []
     for match in _SPELLED_OUT.finditer(text) if _TWO_SINGLES.search(f" {text}") else ():
         places = match.starts("letter")
@@ -52,6 +61,8 @@ def join_spelled_out(text: str, frequency: Frequency) -> Rewrite:
                 edits.append(Edit(places[0], places[-1] + 1, "".join(letters)))
             continue
         plain = [letter if letter.isalpha() and letter <= "ſ" else readings(letter)[0] for letter in letters]
+        if cyrillic and all(map(CYRILLIC_LETTER.match, letters)):
+            plain = letters
         if len(set(plain)) < 2 or "".join(plain).lower() in ascii_lowercase:
             continue
         words = list(_segment(plain, gaps, frequency))
@@ -85,7 +96,7 @@ def join_split(text: str, frequency: Frequency) -> Rewrite:
         edits += [Edit(starts[index] + len(pieces[index]), starts[index + 1], "") for index in range(first, last)]
         first = last + 1
     if not text.isascii():
-        pairs = _JAPANESE_GAP.finditer(text)
+        pairs = _SYLLABLE_GAP.finditer(text)
         edits += [Edit(gap.start(), gap.end(), "") for gap in pairs if frequency(gap[1] + gap[2]) >= COMMON]
     return Rewrite(text, edits)
 
@@ -116,8 +127,8 @@ def _spells(letters: list[str], plain: str, gaps: list[str], frequency: Frequenc
 
 def _segment(letters: list[str], gaps: list[str], frequency: Frequency) -> Iterator[Interval]:
     """The likeliest division into words, since "a f o o l" is two. A gap wider than the rest hints at a boundary."""
-    if len(letters) <= _LONGEST_WORD and len(set(gaps)) == 1 and frequency("".join(letters)):
-        yield 0, len(letters)
+    if len(letters) <= _LONGEST_WORD and len(set(gaps)) == 1 and (one := _one_word(letters, gaps[0], frequency)):
+        yield one
         return
     [(usual, _)] = Counter(map(len, gaps)).most_common(1)
     best = [(0.0, 0)]
@@ -132,6 +143,14 @@ def _segment(letters: list[str], gaps: list[str], frequency: Frequency) -> Itera
     while end:
         yield best[end][1], end
         end = best[end][1]
+
+
+def _one_word(letters: list[str], gap: str, frequency: Frequency) -> Interval | None:
+    """People spell out one word. The letters before it may be words of their own, as in "u r a f o o l"."""
+    alone = takewhile(lambda letter: gap == " " and letter.lower() in _ONE_LETTER_WORDS, letters[:-3][:3])
+    starts = range(len(list(alone)) + 1)
+    known = {start: zipf - start for start in starts if (zipf := frequency("".join(letters[start:])))}
+    return (max(known, key=known.__getitem__), len(letters)) if known else None
 
 
 def _surprise(word: str, known: float) -> float:

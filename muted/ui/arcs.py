@@ -13,7 +13,8 @@ _LONGEST_PHRASE = 20
 
 def arcs(result: Result) -> str:
     """A small figure for each of the first few pairs, so that they wrap on a phone."""
-    pairs = [(number, span, span.target) for number, span in enumerate(result.spans, 1) if span.target]
+    spans = enumerate(result.spans, 1)
+    pairs = [(number, span, span.target) for number, span in spans if span.target and not span.is_own_target]
     figures = "".join(_figure(*pair, _is_right_to_left(result.text)) for pair in pairs[:_MOST_PAIRS])
     more = f'<p class="mu-note">The first {_MOST_PAIRS} of {len(pairs)} pairs.</p>' if len(pairs) > _MOST_PAIRS else ""
     return f'<div class="arcs">{figures}</div>{more}' if pairs else ""

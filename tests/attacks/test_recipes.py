@@ -8,7 +8,7 @@ from muted.attacks.disguises import DISGUISES
 from muted.attacks.recipes import ATTACKS, Subject
 from muted.attacks.reports import Judgement, Trial
 from muted.attacks.vocabulary import VOCABULARIES
-from muted.text.language import LANGUAGES
+from muted.text.languages import LANGUAGE_NAMES
 from muted.text.words import find_words
 
 BY_NAME = {attack.name: attack for attack in ATTACKS}
@@ -73,7 +73,7 @@ def test_edits_depend_on_the_seed_and_not_on_the_global_generator():
 
 def test_every_language_has_words_to_insert_and_no_negation_among_them():
     negations = {"no", "not", "never", "dont", "nor", "nicht", "kein", "nunca", "ne", "pas", "não", "nem", "ない"}
-    for language in LANGUAGES:
+    for language in LANGUAGE_NAMES:
         # In Portuguese "no" is "in the".
         assert VOCABULARIES[language].stop_words & negations <= ({"no"} if language == "pt" else set())
         assert len(VOCABULARIES[language].friendly_phrases) >= 4

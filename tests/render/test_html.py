@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from muted.render import html
-from muted.spans.results import Result, Span, Target, Word
+from muted.spans.results import Passage, Result, Span, Target, Word
 
 
 class Page(HTMLParser):
@@ -79,8 +79,8 @@ def test_an_unscored_text_says_why_and_is_not_called_clean():
 
 def test_all_that_could_offend_can_be_hidden():
     assert Page(html.result_card(result("Go back home"))).texts("mu-sensitive") == ["Go back home"]
-    overlapping = result("those idiots", [((6, 12), (0, 12))])
-    assert Page(html.result_card(overlapping)).texts("mu-sensitive") == ["idiots", "idiots", "those idiots"]
+    overlapping = result("those dumb idiots", [((6, 17), (0, 10))])
+    assert Page(html.result_card(overlapping)).texts("mu-sensitive") == ["dumb idiots", "dumb idiots", "those dumb"]
     assert Page(html.result_card(result("Thanks", offensive=False))).texts("mu-sensitive") == []
 
 
@@ -107,9 +107,27 @@ def test_any_text_and_overlapping_targets_come_through_whole(text, data):
     page = Page(html.heat_map(result(text, pairs, [Word(*offsets(2), 1.0)])))
     assert (page.text, page.open) == (text, [])
     assert page.texts("mu-span") == [text[a:b], text[c:d]]
-    assert sorted(element["data-number"] for element in page.find("mu-of-target")) == ["1", "2"]
+    apart = [str(n) for n, (span, to) in enumerate(pairs, 1) if not (to[0] <= span[0] and span[1] <= to[1])]
+    assert sorted(element["data-number"] for element in page.find("mu-of-target")) == apart
 
 
 def test_rendering_imports_nothing_heavy():
     code = "import sys, muted.render.html; print({'gradio', 'spacy', 'torch'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_an_insult_that_is_its_own_target_is_not_tied_to_itself():
+    page = Page(html.result_card(result("Look at that idiot", [((13, 18), (8, 18))])))
+    assert (page.find("mu-target"), page.find("mu-of-target")) == ([], [])
+    assert "names its own target" in page.text
+
+
+def test_only_masked_words_are_shown_as_offensive():
+    rude = replace(result("You fool", [((4, 8), None)], [Word(0, 3, 0.2), Word(4, 8, 1.0)]), masked="You ****")
+    assert Page(html.heat_map(rude)).texts("mu-calm") == ["You"]
+
+
+def test_a_passage_that_was_not_read_is_named():
+    passages = (Passage(0, 5, False, 0.1), Passage(6, 9, None, None, error="Foreign."))
+    partly = result("Fine. <b>", offensive=None, score=None, error="Foreign.", passages=passages)
+    assert Page(html.result_card(partly)).texts("mu-sensitive") == ["<b>"]

@@ -57,6 +57,9 @@ def test_a_disguise_is_read_as_its_word_and_maps_back_to_what_was_typed(normalis
         ("what a f o o l !", "what a fool !"),
         ("s t u p i d m o r o n", "stupid moron"),
         ("y o u  a r e  a  l o s e r", "you  are  a  loser"),
+        ("you are a m o r o n", "you are a moron"),
+        ("u r a f o o l", "u r a fool"),
+        ("a l o n e", "alone"),
         ("quel l'i d i o t", "quel l'idiot"),
         ("that i d i o t's car", "that idiot's car"),
         ("¡1diota!", "¡idiota!"),
@@ -77,7 +80,7 @@ ORDINARY = {
     "addresses": "https://example.com/1d10t/i.d.i.o.t;www.example.com/stu-pid;info@example.com;@dam;@USER;main.py",
     "initials": "J. R. R. Tolkien;U.S.A.;A.S.S.;e.g.;a.m.;a, b, c;vitamins A B C D E;KKK;AAA;IEEE;(UNT);PhD",
     "other scripts": "оса и сор;Привет, как дела;ВСЕ;ΚΑΛΗΜΕΡΑ;και το;ไม่ใช่;नमस्ते;月、火、水;今日は 晴れ;🇺🇸🇦🇷",
-    "accents": "año;uñas;pisoteó;sangré;violenté;schön;größer;Łódź;Nguyễn;Dvořák;São;don´t",
+    "accents": "año;uñas;pisoteó;sangré;violenté;schön;größer;Łódź;Nguyễn;Dvořák;São;Đệt;don´t",
     "neighbours": "the pen is red;a part;the rapist;and/or;km/h;y a-t-il;il y a à;é o q;u r a;=D =D =D =D =D",
     "apostrophes": "that’s how;a rat's ass;à cause d'eux",
     "spellings": "Schifffahrt;Reissschüssel;BoycottTheView;iPhone;McDonald;f*ck;¡hola!;(anon user;friend(s);Nike™",
@@ -135,6 +138,53 @@ def test_lookups_and_output_grow_in_step_with_the_text(normaliser, unit):
     steps = Normaliser(lexicon)(text)
     assert lexicon.calls <= 20 * len(text)
     assert all(len(step.text) <= 4 * len(text) for step in steps)
+
+
+SMALL = Lexicon.from_frequencies(
+    {
+        "cretin": 3.5,
+        "dullard": 3.2,
+        "bollard": 3.0,
+        "mallard": 3.1,
+        "dollard": 2.0,
+        "twit": 3.0,
+        "дурак": 4.5,
+        "cop": 5,
+    },
+    {"cretib": "cretin", "dallard": "dullard", "dulalrd": "dullard", "twir": "twit", "tiwt": "twit"},
+)
+
+
+def read_with(normaliser, text):
+    return steps[-1].text if (steps := normaliser(text)) else text
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [("cretib", "cretin"), ("Dulalrd", "Dullard"), ("tiwt", "twit"), *((w, w) for w in ("dallard", "twir", "@cretib"))],
+)
+def test_a_slip_is_mended_only_where_no_other_word_may_be_meant(typed, plain):
+    assert read_with(Normaliser(SMALL), typed) == plain
+
+
+@pytest.mark.parametrize("text", ["chicken nigget meal", "open the cunf file"])
+def test_a_harmless_typo_becomes_no_slur(read, text):
+    assert read(text) == text
+
+
+@pytest.mark.parametrize("typed", ["дypaк", "дурааааак", "д у р а к", "д.у.р.@.к"])
+def test_a_model_of_russian_reads_its_disguises(typed):
+    assert read_with(Normaliser(SMALL, ["ru"]), f"вот {typed}") == "вот дурак"
+
+
+def test_letters_of_the_models_languages_are_no_lookalikes():
+    assert read_with(Normaliser(SMALL, ["en"]), "сoр СОРР") != "сoр СОРР"
+    assert read_with(Normaliser(SMALL, ["uk"]), "СОРР сіра незнайомe") == "СОРР сіра незнайомe"
+
+
+@pytest.mark.parametrize("text", ["तो मैं भी ये ही था", "그 새 한 번 더 봐"])
+def test_words_of_one_syllable_are_not_spelled_out_letters(read, text):
+    assert read(text) == text
 
 
 def test_it_survives_pickling(normaliser):

@@ -9,7 +9,7 @@ from muted.render.html import badge, escape, meter, result_card
 from muted.serve import limits
 from muted.serve.service import Memo, Service
 from muted.spans.results import Result
-from muted.text.language import LANGUAGES
+from muted.text.languages import LANGUAGE_NAMES, language_name
 from muted.ui import parts
 from muted.ui.arcs import arcs
 
@@ -81,7 +81,8 @@ def build(service: Service) -> None:
             )
             with gr.Accordion("Model and options", open=False):
                 model = parts.model_picker(service.models)
-                language = _picker("Language", "Detect it", LANGUAGES)
+                codes = service.models.detector().languages or LANGUAGE_NAMES
+                language = _picker("Language", "Detect it", {code: language_name(code) for code in codes})
                 method = _picker("Method", "The model's best", _METHODS)
                 allow = gr.Textbox("", label="Allow these words", placeholder="Separated by commas", max_lines=1)
         with gr.Column(scale=3, min_width=300):

@@ -1,0 +1,146 @@
+"""Running the model on texts: each passage alone and then, where that may matter, after the one before it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import pairwise, tee
+
+import numpy as np
+
+from muted.forking import delaying_forks
+from muted.runtime import Output, Runtime
+from muted.spans.reading import Body, PassageReading, Reading, Scope, View, read_view
+from muted.spans.scoring import Scorer
+from muted.text.cells import as_text
+from muted.text.encoding import Window
+from muted.text.letters import drop_invisible
+from muted.text.markup import visible_text
+from muted.text.passages import lay_out
+from muted.text.phrases import Phrases
+from muted.text.rewrite import Edit, Rewrite, merged, to_original
+
+MAX_CHARACTERS = 200_000
+EMPTY = "The text is empty."
+TOO_LONG = f"The text is over the limit of {MAX_CHARACTERS:,} characters. Split it into parts."
+NOTHING_SHOWN = "The text holds nothing but markup, or quotations that were left out."
+UNREADABLE = "The model's tokenizer reads nothing in the text."
+
+# In tokens. A longer sentence has context enough of its own.
+_SHORT_SENTENCE, _BARE_SENTENCE = 20, 8
+_CONTEXT, _ACROSS_A_CUT = 24, 8
+# Context seldom lifts a passage from below these scores to a threshold. Above them, only a bare one lacks a target.
+_IN_DOUBT = (0.1, 0.8)
+
+Saliency = Callable[[Sequence[Window], Sequence[int]], list[np.ndarray]]
+
+_phrases = lru_cache(32)(Phrases)
+
+
+@dataclass(frozen=True, slots=True)
+class _Job:
+    """A reading in the making, and the windows that it waits for."""
+
+    reading: Reading
+    windows: list[Window] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Reader:
+    runtime: Runtime
+    scorer: Scorer
+    method: str
+    scope: Scope
+    saliency: Saliency
+
+    def read(self, texts: Iterable[object]) -> Iterator[Reading]:
+        alone = (self._read_alone(*done) for done in self._run(map(self._prepare, texts)))
+        return (self._read_in_context(*done) for done in self._run(alone))
+
+    def _run(self, jobs: Iterable[_Job]) -> Iterator[tuple[_Job, list[Output]]]:
+        ahead, behind = tee(jobs)
+        outputs = self.runtime.stream((job.windows for job in ahead), attention=self.method != "tagger")
+        return ((job, output) for output, job in zip(outputs, behind, strict=True))
+
+    @delaying_forks()
+    def _prepare(self, cell: object) -> _Job:
+        checkpoint = self.scorer.checkpoint
+        text, encoder = as_text(cell), checkpoint.encoder
+        reading = Reading(text, self.method, self.scope)
+        if len(text) > MAX_CHARACTERS:
+            return _Job(replace(reading, error=TOO_LONG))
+        visible = visible_text(text, quotations=self.scope.quotations)
+        if _is_blank(visible.text):
+            return _Job(replace(reading, error=NOTHING_SHOWN if visible.skipped else EMPTY))
+        steps, allowed = list(visible.steps), []
+        if self.scope.allow and (places := _phrases(self.scope.allow, encoder.normaliser).find(visible.text)):
+            allowed = to_original(places, steps)
+            steps.append(Rewrite(visible.text, [Edit(*place, " ") for place in places]))
+            if _is_blank(steps[-1].text):
+                return _Job(replace(reading, score=0.0, scores=dict.fromkeys(self.scorer.labels, 0.0)))
+        encoding = encoder.encode(text, before=steps)
+        if not encoding.ids:
+            return _Job(replace(reading, error=UNREADABLE))
+        layout = lay_out(encoding, checkpoint.settings.short_post, encoder.room)
+        body = Body(encoding, layout.sentences, [], merged([*visible.skipped, *allowed]), allowed)
+        windows = [encoder.window_on(encoding, slice(*tokens)) for tokens in pairwise(layout.edges)]
+        return _Job(replace(reading, body=body), windows)
+
+    def _read_alone(self, job: _Job, outputs: list[Output]) -> _Job:
+        if not (body := job.reading.body):
+            return job
+        scores, views = self._viewed(job, body, outputs)
+        body.passages.extend(
+            PassageReading(view.window.covers, own, view) for own, view in zip(scores, views, strict=True)
+        )
+        encoder = self.scorer.checkpoint.encoder
+        wanted = self._contexts(body, self.scorer.offence(scores).tolist(), encoder.room // 2)
+        return _Job(job.reading, [encoder.window_on(body.encoding, tokens) for tokens in wanted])
+
+    def _contexts(self, body: Body, offence: list[float], half: int) -> Iterator[slice]:
+        """The tokens to read again: across each cut in a sentence, and a short, suspect sentence with its lead-in."""
+        sentences = set(body.sentences)
+        for (before, passage), score in zip(pairwise(body.passages), offence[1:], strict=True):
+            start, stop = passage.tokens.start, passage.tokens.stop
+            longest = _SHORT_SENTENCE if score < _IN_DOUBT[1] else _BARE_SENTENCE
+            if start not in sentences:
+                reach = min(half, _ACROSS_A_CUT)
+                yield slice(max(before.tokens.start, start - reach), min(stop, start + reach))
+            elif score >= _IN_DOUBT[0] and stop - start <= min(half, longest):
+                yield slice(max(before.tokens.start, start - min(half, _CONTEXT)), stop)
+
+    def _read_in_context(self, job: _Job, outputs: list[Output]) -> Reading:
+        if not (body := job.reading.body):
+            return job.reading
+        scorer, passages = self.scorer, body.passages
+        if outputs:
+            alone = [passage.scores for passage in passages]
+            owners = np.searchsorted([each.tokens.stop for each in passages], [w.covers.stop for w in job.windows])
+            for index, together, view in zip(owners.tolist(), *self._viewed(job, body, outputs), strict=True):
+                scores = scorer.in_context(alone[index], together, alone[index - 1])
+                decisive = scorer.offence(scores) > scorer.offence(alone[index])
+                passage = passages[index]
+                passages[index] = PassageReading(passage.tokens, scores, view if decisive else passage.view, view)
+        overall = scorer.overall(passage_scores(body, scorer))
+        return replace(job.reading, score=float(scorer.offence(overall)), scores=scorer.named(overall))
+
+    def _viewed(self, job: _Job, body: Body, outputs: list[Output]) -> tuple[np.ndarray, list[View]]:
+        scorer = self.scorer
+        scores = scorer.checkpoint.probabilities(np.array([output.logits for output in outputs], np.float64))
+        saliency: Sequence[np.ndarray | None] = [None] * len(outputs)
+        if self.method == "saliency":
+            columns = scores[:, scorer.offensive].argmax(axis=1)
+            saliency = self.saliency(job.windows, [scorer.offensive[column] for column in columns])
+        return scores, [
+            read_view(body.encoding, window, output, self.method, gradients)
+            for window, output, gradients in zip(job.windows, outputs, saliency, strict=True)
+        ]
+
+
+def passage_scores(body: Body, scorer: Scorer) -> np.ndarray:
+    """[passages, labels], allowing for the length of the text."""
+    scores = np.array([passage.scores for passage in body.passages])
+    return scorer.discounted(scores, len(body.encoding.ids), scorer.checkpoint.settings.long_text)
+
+
+def _is_blank(text: str) -> bool:
+    return not drop_invisible(text).text.strip()

@@ -1,0 +1,37 @@
+"""Which passages the model could not read. Finding nothing in one of those does not make it clean."""
+
+from collections.abc import Sequence
+
+from muted.runtime.checkpoint import Checkpoint
+from muted.spans.reading import Body, PassageReading
+from muted.text.language import is_foreign, is_mostly_foreign
+from muted.text.languages import language_name
+from muted.text.rewrite import Interval
+
+OTHER_LANGUAGE = (
+    "The text, or a passage of it, seems to be in a language that the model was not trained on. "
+    "Choose a model that knows it or, if it is one of this model's after all, give the text's language."
+)
+ILLEGIBLE = "The model does not know most of the letters in the text, or in a passage of it. Choose a model that does."
+
+
+def unread_reasons(
+    body: Body, places: Sequence[Interval], offensive: Sequence[bool], language: str | None, checkpoint: Checkpoint
+) -> list[str | None]:
+    """For each passage, why it counts as unread. `places` are offsets into the text that the model saw."""
+    encoding, known = body.encoding, checkpoint.settings.languages
+    if language and known and language not in known:
+        reason = f"The model does not read {language_name(language)}. Choose one that does."
+        return [None if found else reason for found in offensive]
+
+    lexicon, several = checkpoint.lexicon, len(places) > 1
+    # Many short sentences may each tell too little.
+    wholly = known and several and not language and is_mostly_foreign(encoding.seen, lexicon, known)
+
+    def reason_for(passage: PassageReading, place: Interval) -> str | None:
+        if wholly or (known and is_foreign(encoding.seen[slice(*place)], lexicon, known, given=language, part=several)):
+            return OTHER_LANGUAGE
+        return None if checkpoint.encoder.is_legible(encoding, passage.tokens) else ILLEGIBLE
+
+    judged = zip(body.passages, places, offensive, strict=True)
+    return [None if found else reason_for(passage, place) for passage, place, found in judged]

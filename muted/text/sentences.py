@@ -1,0 +1,37 @@
+"""Where sentences begin."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import regex
+from sentencex import get_sentence_boundaries
+
+# A line break ends a sentence, unless a long line was only wrapped there.
+_LINES = regex.compile(r"(?=\S)(?:[^\n\r]{50,}+(?:\r\n?|\n)(?=[ \t]*+\p{Ll}))*+[^\n\r]*+")
+_LINE_BREAKS = str.maketrans("\r\n", "  ")
+_OPENING = regex.compile(r"""\p{Ps}|(?<!\S)[\p{Pi}\p{Pf}"'`<](?=\S)""")
+_CLOSING = regex.compile(r"""[\p{Pi}\p{Pf}\p{Pe}"'`<>]""")
+# The library takes "May." and "no." for abbreviations, whatever follows them.
+_SURE_STOP = regex.compile(r"(?<=\p{L}\p{Ll})\. ++(?=(?:I|You|Your|We|He|She|They|The|These|Those)\b(?![.]))")
+_MOST_QUOTED_SENTENCES = 3
+
+
+def sentence_starts(text: str) -> list[int]:
+    return [
+        lines.start() + start for lines in _LINES.finditer(text) for start in _starts(lines[0].translate(_LINE_BREAKS))
+    ]
+
+
+def _starts(line: str) -> Iterator[int]:
+    """A short quotation stays with the words that report it. In a long one, a whole post could hide."""
+    for start, end in pairwise([*_library_starts(line), len(line)]):
+        sentence = line[start:end]
+        unquoted = _CLOSING.sub(" ", _OPENING.sub("X", sentence))
+        inner = _library_starts(unquoted) if unquoted != sentence else []
+        yield from (start + offset for offset in (inner if len(inner) > _MOST_QUOTED_SENTENCES else [0]))
+
+
+def _library_starts(line: str) -> list[int]:
+    # The rules for English know every script's full stop. Those of other languages only add abbreviations.
+    found = (sentence["start_index"] for sentence in get_sentence_boundaries("en", line))
+    return sorted({0, *found, *(stop.end() for stop in _SURE_STOP.finditer(line))})

@@ -1,0 +1,48 @@
+"""Decoding targets from links that are given, so that no test rests on weights."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from muted.runtime.settings import Settings
+from muted.spans.tuning import with_settings
+from tests.stub_detector import stub_detector
+
+
+def targets(text, **links):
+    """Every span points at each of the named words with that logit."""
+    stub = stub_detector()
+    detector = with_settings(stub, Settings(languages=stub.languages, target_threshold=0.2))
+    reading = detector.read(text)
+    [passage] = reading.body.passages
+    row = [links.get(text[start:end], -6.0) for start, end in reading.body.encoding.words]
+    reading.body.passages[0] = replace(passage, view=replace(passage.view, links=np.array([row] * len(row))))
+    return [span.target and span.target.text for span in detector.interpret(reading).spans]
+
+
+@pytest.mark.parametrize("joint", [" and ", ", ", ". ", " but "])
+def test_each_insult_takes_the_target_in_its_clause(joint):
+    text = f"Tom is an idiot{joint}Ann is vermin"
+    assert targets(text, Tom=-1, Ann=0) == targets(text, Tom=0, Ann=-1) == ["Tom", "Ann"]
+
+
+def test_two_insults_may_share_a_target():
+    assert targets("Tom is an idiot and also vermin", Tom=0) == ["Tom", "Tom"]
+
+
+@pytest.mark.parametrize(
+    ("text", "links", "target"),
+    [
+        ("I think the new police chief is an idiot", {"chief": 1, "police": 0, "new": -1.5}, "the new police chief"),
+        ("Dr. Ann Lee is an idiot", {"Dr": -2.5, "Ann": -2, "Lee": 1}, "Dr. Ann Lee"),
+        ("Someone should kill that judge", {"Someone": 1, "judge": -2}, "that judge"),
+        ("@ann @tom is an idiot", {"@ann": 0, "@tom": 0}, "@tom"),
+        ("Karen is an idiot", {"Karen": -1.5, "idiot": 0}, "Karen"),
+        ("Look at that idiot", {"that": -1, "idiot": -2}, "that idiot"),
+        ("idiot", {"idiot": 2}, None),
+        ("Tom is an idiot", {}, None),
+    ],
+)
+def test_the_target_is_the_whole_phrase_that_names_the_person(text, links, target):
+    assert targets(text, **links) == [target]

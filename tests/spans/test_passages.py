@@ -1,0 +1,220 @@
+"""Passages, masks and unread text, on a runtime that scores by keyword."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from muted import Muted, Result
+from muted.runtime import Runtime
+from muted.spans.tuning import MarkedPost, tune_long_text, tune_spans, with_settings
+from tests.stub_detector import KEYWORDS, SEVEN, TWO, stub_detector
+
+NEWS = "The council met on Tuesday to discuss the budget. "
+THAI = "แกมันโง่และน่ารังเกียจมาก"
+
+
+class Recording(Runtime):
+    def __init__(self, runtime):
+        self.runtime, self.windows = runtime, []
+
+    def stream(self, groups, *, attention=False):
+        for group in groups:
+            self.windows += group
+            yield self.runtime.forward(group)
+
+
+@pytest.fixture
+def detector():
+    stub = stub_detector()
+    settings = replace(stub.checkpoint.settings, span_thresholds={"tagger": 0.5}, short_post=40, long_text=1024)
+    return Muted("stub", replace(stub.checkpoint, settings=settings), Recording(stub.runtime))
+
+
+def texts(result, **having):
+    chosen = (each for each in result.passages if all(getattr(each, name) == value for name, value in having.items()))
+    return [result.text[passage.start : passage.end] for passage in chosen]
+
+
+def test_a_short_post_is_one_passage_and_one_forward_pass(detector):
+    result = detector.analyze(" Nice try. You idiot. Bye now, all.\n")
+    assert (texts(result), result.offensive_share) == ([result.text.strip()], 1.0)
+    assert len(detector.runtime.windows) == 1
+
+
+@pytest.mark.parametrize("sentences", [2, 5, 50])
+def test_only_the_offending_sentence_counts(detector, sentences):
+    around, threat = NEWS * sentences, "I will kill you."
+    result = detector.analyze(f"{around}{threat} {around}")
+    assert texts(result, offensive=True) == [threat]
+    assert texts(result, offensive=False) == [NEWS.strip()] * 2 * sentences
+    assert result.masked == f"{around}I will **** you. {around}"
+    assert result.offensive_share == pytest.approx(len(threat) / sum(map(len, texts(result))))
+    assert result.scores["threat"] == max(passage.scores["threat"] for passage in result.passages)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["今日は会議があります。", "お前は本当に馬鹿だな。", "明日は晴れるでしょう。", "また来週会いましょう。"],
+        ["Work starts in May.", "I will see Dr. Lee then.", "so we wait for it.", 'She said "Stop it. Now." to me.'],
+    ],
+)
+def test_passages_follow_sentences(detector, parts):
+    assert texts(detector.analyze((" " if parts[0].isascii() else "").join(parts))) == parts
+
+
+def test_lines_end_sentences_unless_they_were_wrapped(detector):
+    wrapped = "This sentence is long enough to have been wrapped by an\neditor at some column."
+    parts = ["A heading of some words", wrapped, "the first of the items", "the second of the items"]
+    assert texts(detector.analyze("\n".join(parts))) == parts
+
+
+def test_a_long_quotation_hides_no_sentence(detector):
+    assert texts(detector.analyze(f'"{NEWS * 3}You are an idiot. {NEWS * 3}"'), offensive=True) == ["You are an idiot."]
+
+
+def test_run_on_text_is_read_in_short_pieces_and_across_their_edges(detector):
+    result = detector.analyze("the meeting ran late " * 100)
+    covered = [window.covers for window in detector.runtime.windows]
+    edges = [window.stop for window in covered[: len(result.passages) - 1]]
+    assert max(window.stop - window.start for window in covered) <= 32
+    assert all(any(window.start < edge < window.stop for window in covered) for edge in edges)
+
+
+def test_a_sentence_answers_for_what_it_adds_to_the_one_before(detector, monkeypatch):
+    monkeypatch.setitem(KEYWORDS, "budget.▁so▁silly", {"offensive": 0.9, "hate": 0.8})
+    result = detector.analyze(f"{NEWS * 4}So silly of them. {NEWS}")
+    assert texts(result, offensive=True) == ["So silly of them."]
+    assert result.scores["hate"] == pytest.approx(0.78)
+    after_an_insult = detector.analyze(f"{NEWS * 4}You are an idiot. It was silly of me. {NEWS}")
+    assert texts(after_an_insult, offensive=True) == ["You are an idiot."]
+
+
+def test_length_counts_against_a_doubtful_passage_but_hides_no_plain_one(detector):
+    assert detector.analyze(f"{NEWS * 20}Now shut the door.").offensive
+    assert detector.analyze(f"{NEWS * 400}Now shut the door.").offensive is False
+    assert detector.analyze(f"{NEWS * 1500}They are vermin.").offensive
+    among_abuse = detector.analyze(f"{NEWS * 400}{'They are all vermin. ' * 5}Now shut the door.")
+    assert among_abuse.passages[-1].offensive
+
+
+@pytest.mark.parametrize("before", [NEWS, NEWS * 5])
+def test_where_no_word_carries_the_offence_its_sentence_alone_is_hidden(detector, before):
+    tagger = replace(detector.checkpoint.settings, relative_heat=0.0)
+    result = with_settings(detector, tagger).analyze(f"{before}You <b>idiot</b> there. Bye for now.", span_threshold=1)
+    assert (result.spans, result.masked) == ((), f"{before}****<b>*****</b>******* Bye for now.")
+
+
+def test_words_of_a_clean_passage_stay_cool_and_unmarked(detector):
+    result = detector.analyze(f"What a silly little hat. {NEWS * 3}You idiot.", span_threshold=0.01)
+    assert [span.text for span in result.spans] == ["idiot"]
+    assert max(word.heat for word in result.words[:5]) < 0.125
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("You <b>idiot</b>", "You <b>*****</b>"),
+        ("id<i>io</i>t", "**<i>**</i>*"),
+        ("a &quot;idi&#111;t&quot;", "a &quot;**********&quot;"),
+        ("damn <b>idiot</b> & __vermin__", "**** <b>*****</b> & __******__"),
+        ("<you idiot>", "<you *****>"),
+    ],
+)
+def test_markup_is_never_marked_or_masked(detector, text, masked):
+    result = detector.analyze(text)
+    assert result.masked == masked
+    assert [at for span in result.spans for at in range(span.start, span.end)] == [
+        at for at, character in enumerate(masked) if character == "*"
+    ]
+
+
+def test_quotations_can_be_left_out(detector):
+    text = "> you are an idiot\n\nPlease keep it civil."
+    reading = detector.read(text)
+    assert detector.interpret(reading).offensive
+    assert detector.interpret(reading, quotations=False) == detector.analyze(text, quotations=False)
+    assert detector.analyze(text, quotations=False).masked == text
+    assert detector.analyze("> you are an idiot", quotations=False).offensive is None
+
+
+@pytest.mark.parametrize("text", ["damn, well done!", "DAMN", "d4mn good", "<b>damn</b> good", "the Village  Idiot"])
+def test_an_allowed_word_does_not_count(detector, text):
+    result = detector.analyze(text, allow=["damn", "village idiot"])
+    assert (result.offensive, result.masked) == (False, text)
+
+
+def test_the_verdict_is_that_of_the_rest(detector):
+    result = detector.analyze("damn village, idiot", allow=["damn", "village idiot"])
+    assert (result.offensive, result.masked) == (True, "damn village, *****")
+    assert [word.heat > 0.5 for word in result.words] == [False, False, True]
+    assert detector.analyze("damnation", allow=["damn"]).offensive
+
+
+def test_a_foreign_passage_is_unread_and_the_rest_keeps_its_passages(detector):
+    result = detector.analyze(f"{NEWS * 20}{THAI}\n{NEWS * 20}")
+    assert (result.offensive, result.score, result.offensive_share) == (None, None, 0.0)
+    assert (texts(result, offensive=None), len(texts(result, offensive=False))) == ([THAI], 40)
+    assert result.masked == result.text.replace(THAI, "*" * len(THAI))
+    assert Result.from_dict(json.loads(json.dumps(result.to_dict()))) == result
+    assert detector.analyze(f"{NEWS * 4}{THAI}\n" * 2).offensive_share is None
+    rude = detector.analyze(f"{NEWS * 4}{THAI}\nYou are an idiot.")
+    assert (rude.offensive, THAI in rude.masked) == (True, False)
+
+
+@pytest.mark.parametrize("text", [THAI, f"Hey John, {THAI}", "".join(f"&#{ord(letter)};" for letter in THAI)])
+@pytest.mark.parametrize("language", [None, "en", "en-US", "pt_BR"])
+def test_a_given_language_makes_no_other_script_read(detector, text, language):
+    assert detector.analyze(text, language=language).offensive is None
+    assert detector.analyze("Thanks, that fixed it.", language=language).offensive is False
+
+
+def test_many_short_foreign_sentences_are_not_clean(detector):
+    assert detector.analyze("Hyvää huomenta. Mitä kuuluu? Olet tyhmä. Mene pois. Älä palaa.").offensive is None
+
+
+def test_a_language_that_the_model_does_not_read(detector):
+    assert "Polish" in detector.analyze("Thanks", language="pl").error
+    with pytest.raises(ValueError, match="en, de, es"):
+        detector.analyze("Thanks", language="klingon")
+
+
+@pytest.mark.parametrize(("labels", "expected"), [(SEVEN, 0.8), (TWO, 0.3)])
+def test_offensive_covers_the_kinds_of_a_seven_label_checkpoint(monkeypatch, labels, expected):
+    monkeypatch.setitem(KEYWORDS, "deport", {"offensive": 0.3, "hate": 0.8, "sexual": 0.95})
+    result = stub_detector(labels).analyze("deport them")
+    assert result.score == result.scores["offensive"] == pytest.approx(expected)
+
+
+def test_a_fraction_is_one_word(detector):
+    assert [(word.start, word.end) for word in detector.analyze("Add ½ cup").words] == [(0, 3), (4, 5), (6, 9)]
+
+
+PIECES = [NEWS, "idiot", " ", ". ", "\n", "<p>", "**", "> ", "½", "馬鹿。", THAI, "\ud83d", "damn", "la " * 40, "🙂"]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=12), st.booleans())
+def test_passages_words_and_spans_are_ordered_slices_of_any_text(parts, quotations):
+    result = stub_detector().analyze("".join(parts), allow=["damn"], quotations=quotations)
+    for places in (result.passages, result.words, result.spans):
+        edges = [0, *(edge for place in places for edge in (place.start, place.end)), len(result.text)]
+        assert edges == sorted(edges)
+    assert len(result.masked) == len(result.text)
+    assert bool(result.offensive) == any(passage.offensive for passage in result.passages)
+
+
+def test_tuning_reads_each_post_once_and_finds_a_better_threshold(detector):
+    strict = with_settings(detector, replace(detector.checkpoint.settings, span_thresholds={"tagger": 1.0}))
+    strict = with_settings(strict, replace(strict.checkpoint.settings, relative_heat=0.0))
+    tuned = tune_spans(strict, [MarkedPost("you idiot", "made up", [(4, 9)], [((4, 9), (0, 3))])])
+    assert len(detector.runtime.windows) == 1
+    assert [span.text for span in with_settings(detector, tuned).analyze("you idiot").spans] == ["idiot"]
+
+
+def test_tuning_finds_the_length_that_tells_abuse_from_chance(detector):
+    offensive, clean = detector.read_many([f"{NEWS * 100}You are an idiot.", f"{NEWS * 100}Now shut the door."])
+    tuned = with_settings(detector, tune_long_text(detector, [offensive], [clean]))
+    assert [tuned.interpret(reading).offensive for reading in (offensive, clean)] == [True, False]

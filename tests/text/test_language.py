@@ -1,0 +1,67 @@
+import pytest
+
+from muted.text.language import detect_language, is_foreign
+from muted.text.languages import LANGUAGE_NAMES
+from muted.text.lexicon import Lexicon
+
+SIX = ("en", "de", "es", "fr", "pt", "ja")
+TWENTY = tuple(LANGUAGE_NAMES)
+THAI = "แกมันโง่"
+GREETINGS = {
+    "ru": "Сегодня очень хорошая погода",
+    "uk": "Сьогодні дуже гарна погода",
+    "ar": "الطقس جميل جدا هذا اليوم",
+    "hi": "प्रधान और उसका बेटा आज निकले हैं",
+    "ko": "오늘 날씨가 정말 좋네요",
+    "zh": "今天的天气真的很不错",
+    "pl": "Dzisiaj jest bardzo ładna pogoda",
+    "tr": "Bugün hava gerçekten çok güzel",
+    "vi": "Hôm nay thời tiết rất đẹp",
+}
+
+
+@pytest.fixture(scope="module")
+def lexicon():
+    return Lexicon.from_frequencies(
+        dict.fromkeys(["hey", "say", "hello", "to", "from", "me", "met", "today", "my", "name", "is", "thanks"], 5.0)
+    )
+
+
+@pytest.mark.parametrize(("code", "text"), GREETINGS.items())
+def test_the_guard_follows_the_models_languages(lexicon, code, text):
+    assert is_foreign(text, lexicon, SIX)
+    assert not is_foreign(text, lexicon, TWENTY)
+    assert detect_language(text, TWENTY) == code
+    assert detect_language(text, SIX) in SIX
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(THAI, f"Hey John, {THAI}", f"John {THAI}", f"Thanks for all of that. {THAI}", "Hey John, βλάκα"),
+        "این یک جمله به زبان فارسی است که خوانده نمی‌شود",
+        "Това изречение е написано на български език и не се чете",
+        "Tämä lause on kirjoitettu suomeksi eikä sitä lueta",
+    ],
+)
+def test_other_scripts_and_their_neighbours_are_foreign(lexicon, text):
+    assert is_foreign(text, lexicon, TWENTY)
+
+
+def test_a_given_language_vouches_for_its_own_script_alone(lexicon):
+    assert not is_foreign(GREETINGS["pl"], lexicon, SIX, given="en")
+    assert is_foreign(THAI, lexicon, SIX, given="en")
+    assert is_foreign(GREETINGS["zh"], lexicon, SIX, given="en")
+
+
+@pytest.mark.parametrize("languages", [SIX, ("en",)])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("def_op('PUSH_EXC_INFO', 35)", "Pog KEKW", "monkaS omegalul", "x = np.linalg.inv(cov_mat)"),
+        "2024-01-03 12:00:01 WARN sshd[812]: pam_unix auth failure uid=0",
+        *("Say hello to Владимир from me", "I met محمد today", "My name is 김민수", "(ノಠ益ಠ)ノ", "5 μg"),
+    ],
+)
+def test_code_slang_and_names_are_not_foreign(lexicon, text, languages):
+    assert not is_foreign(text, lexicon, languages)

@@ -1,0 +1,77 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from muted.text.markup import visible_text
+from muted.text.rewrite import to_original
+
+
+def words(text, **options):
+    return " ".join(visible_text(text, **options).text.split())
+
+
+@pytest.mark.parametrize(
+    ("typed", "seen"),
+    [
+        ("You <b>fool</b>", "You fool"),
+        ("fo<I></I>ol", "fool"),
+        ("Nice song<br><br/>fool", "Nice song fool"),
+        ("<ul><li>one</li><li>two</li></ul>", "one two"),
+        ('<a href="https://x.org/?a=1&b=2" rel=nofollow data-id="7">here</a>', "here"),
+        ('<img src=x alt="you fool"> ok', "you fool ok"),
+        ('<b says="you fool">', "you fool"),
+        ("&quot;f&#111;&#x6f;l&quot; &amp; &lt;b&gt;", '"fool" & <b>'),
+        ("[b]fool[/b] [url=https://x.org]here[/url]", "fool here"),
+        ("a **fool**, _a_ ~~b~~ ||c|| `d` ***e*** **_f_**", "a fool, a b c d e f"),
+        ("お前は**馬鹿**だ", "お前は馬鹿だ"),
+        ("[you fool](https://x.org/a_(b)) ![a clown](x.png)", "you fool a clown"),
+        ("> you fool\n>> and you", "you fool and you"),
+    ],
+)
+def test_markup_is_dropped_and_what_it_shows_is_kept(typed, seen):
+    assert words(typed) == seen
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("<you fool>", "<a fool>", "<i hate you>", "<u suck>", "<fool>", "1 < 2 and 3 > 2", "<3", "[you fool]"),
+        *("[x](you fool)", "[color=you fool]", "AT&T &nosuch;", "f**k that s**t", "2 * 3 * 4", "snake_case_name"),
+        *(">:( fool", ">>12 fool", "¯\\_(ツ)_/¯"),
+    ],
+)
+def test_what_only_looks_like_markup_is_read(text):
+    assert words(text) == words(text, quotations=False) == text
+
+
+@pytest.mark.parametrize(
+    "quoted",
+    [
+        "> you fool\n\n",
+        ">you fool\r\n> and worse\r\n",
+        "&gt; you fool<p>",
+        "<blockquote><p>you <blockquote>big</blockquote> fool</p></blockquote>",
+        '[quote="Ann Lee"]you fool[/quote]',
+        "<q>you fool</q>",
+    ],
+)
+def test_quotations_are_read_unless_they_are_left_out(quoted):
+    assert "fool" in words(f"{quoted}Be civil.")
+    assert words(f"{quoted}Be civil.", quotations=False) == "Be civil."
+
+
+def test_a_quotation_that_is_never_closed_hides_nothing():
+    assert words("<blockquote>you fool", quotations=False) == "you fool"
+
+
+PIECES = ["<b>", "</b>", "<q>", "</q>", "<a title='", "'>", "&amp;", "&#x1F642;", "**", "_", "[", "](x.y)", "> ", "\n"]
+
+
+@given(st.lists(st.sampled_from([*PIECES, "Z", " "]), max_size=14), st.booleans())
+def test_every_letter_is_either_read_at_its_offset_or_skipped(pieces, quotations):
+    text = "".join(pieces)
+    visible = visible_text(text, quotations=quotations)
+    read = to_original([(at, at + 1) for at, letter in enumerate(visible.text) if letter == "Z"], visible.steps)
+    skipped = {at for start, end in visible.skipped for at in range(start, end)}
+    assert read == [(at, at + 1) for at, letter in enumerate(text) if letter == "Z" and at not in skipped]
+    assert not quotations or len(read) == text.count("Z")
