@@ -24,8 +24,9 @@ _LINES_FOR_A_ROW = 100
 # What files of posts are saved in, weighted by how usual that is. A few words fit many code pages about equally well.
 _ENCODINGS = (
     dict.fromkeys(("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"), 1.0)
-    | {"cp932": 2.5, "cp1252": 1.0, "mac-roman": 0.9, "cp1250": 0.75, "cp1254": 0.9, "cp850": 0.75, "iso8859-2": 0.7}
-    | dict.fromkeys(("euc_jis_2004", "gb18030", "big5hkscs", "cp949", "cp1251"), 1.0)
+    | {"cp932": 2.5, "cp1252": 1.0, "mac-roman": 0.9, "cp1254": 0.9, "iso8859-2": 0.7}
+    | dict.fromkeys(("euc_jis_2004", "gb18030", "big5hkscs", "cp949"), 1.0)
+    | dict.fromkeys(("cp1250", "cp1251", "cp850"), 0.75)
     | dict.fromkeys(("cp874", "cp1253", "cp1255", "cp1256", "cp1257", "koi8-r"), 0.5)
 )
 # chardet does not rank Shift-JIS for a text that is all kana, and rates everything else for it below this.

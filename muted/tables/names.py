@@ -22,10 +22,10 @@ _QUALIFIERS = frozenset(_listed("full raw original plain user customer chat repl
 # Each list is in order of preference. Words are joined, so "created_at", "createdAt" and "Created at" are all one.
 ROLES = {
     "author": _listed(
-        """author authorname authordisplayname authorusername commentauthor username screenname userscreenname
-        userprofilerealname user from fromname sender sendername commenter postedby nickname displayname autor auteur
-        verfasser absender benutzer benutzername nutzer usuario utilisateur remitente remetente 投稿者 ユーザー名
-        ユーザー name nombre nom nome 名前 authorid userid"""
+        """author authorname authordisplayname authorusername commentauthor username screenname
+        userscreenname userlogin authorlogin userprofilerealname user from fromname sender sendername
+        commenter postedby nickname displayname autor auteur verfasser absender benutzer benutzername nutzer
+        usuario utilisateur remitente remetente 投稿者 ユーザー名 ユーザー name nombre nom nome 名前 authorid userid"""
     ),
     "time": _listed(
         """date datetime timestamp createdat created createdutc createdtime publishedat published postedat

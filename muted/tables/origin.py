@@ -3,8 +3,8 @@
 import datetime
 from typing import Any
 
-from muted.tables.cells import flat
-from muted.tables.names import role_of
+from muted.tables.cells import flat, is_figure
+from muted.tables.names import ROLES, role_of
 from muted.tables.writers.values import to_text
 
 _LONGEST = 100
@@ -18,6 +18,8 @@ def origin_of(fields: dict[str, Any]) -> dict[str, str]:
     for name, value in flat(fields).items():
         if (role := role_of(name)) and not isinstance(value, dict | list | None) and str(value).strip():
             kind, rank = role
+            if kind == "author" and is_figure(value):  # An account's number says less than any name.
+                rank += len(ROLES[kind])
             if kind not in found or rank < found[kind][0]:
                 found[kind] = rank, readable_time(value) if kind == "time" else value
     return {kind: to_text(value).strip()[:_LONGEST] for kind, (_, value) in found.items()}

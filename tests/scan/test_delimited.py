@@ -86,6 +86,12 @@ def test_whatever_the_csv_module_writes_is_read_back(tmp_path_factory, read, pai
         ("ありがとうございます。", "cp932"),
         ("ばか", "cp932"),
         ("今日は天気がいいですね。", "euc-jp"),
+        ("Você é um otário", "cp1252"),
+        ("Ты тупой идиот", "cp1251"),
+        ("Příliš žluťoučký kůň", "cp1250"),
+        ("你真是个白痴", "gb18030"),
+        ("너 정말 바보야", "cp949"),
+        ("Schöne Grüße", "mac-roman"),
         ("A null\0", "ascii"),
     ],
 )

@@ -212,6 +212,7 @@ def test_no_entity_is_resolved(save, read, entity):
         "3/4/24, 10:06 - ",
         "3/4/24, 10:06\u202fAM - ",
         "04.03.24, 10:06 - ",
+        "3/4/24,\xa010:06\xa0-\xa0",
         "04/03/2024 à 10:06 - ",
         "4/3/24, 10:06 a.\xa0m. - ",
         "04-03-2024 10:06 - ",
@@ -228,6 +229,13 @@ def test_a_chat_gives_one_row_a_message_without_date_and_sender(save, read, stam
     assert (first.fields["author"], first.text) == ("Ann", "see you: at noon")
     assert (second.fields["author"], second.text, second.fields["line"]) == ("+49 30 1234", "first\n\nBen: third", 3)
     assert ":06" in first.fields["time"].replace(".", ":")
+
+
+def test_no_message_is_taken_for_a_notice(save, read):
+    posts = [("1", 'Ann "Annie" Lee', "a"), ("2", "Ben :)", "b")]
+    assert [(row.fields["author"], row.text) for row in read(save(whatsapp(posts), "a.txt"))] == [p[1:] for p in posts]
+    diary = ["3/4/24, 10:00 - to do: shopping", *["3/4/24, 10:01 - he called me an idiot"] * 5]
+    assert [row.text for row in read(save("\n".join(diary), "a.txt"))] == diary
 
 
 @pytest.mark.parametrize(

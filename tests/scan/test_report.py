@@ -73,6 +73,7 @@ def test_a_row_has_the_number_under_which_a_person_finds_it(save, stub, name, co
     "fields",
     [
         {"Comment ID": 7, "Benutzer": "ann", "Datum": "2024-03-04T10:00:00+00:00"},
+        {"id": 7, "author": 0, "author_name": "ann", "date": "2024-03-04T10:00:00+00:00"},
         {"id": "7", "post_id": 1, "user": {"id": 2, "screen_name": "ann"}, "createdAt": 1709546400000},
     ],
 )

@@ -9,6 +9,7 @@ from muted.errors import MutedError
 from muted.tables.cells import flat
 from muted.tables.columns import text_columns
 from muted.tables.decoding import BAD_BYTES, UNDECODABLE, Text
+from muted.tables.names import quoted
 from muted.tables.table import SAMPLE_ROWS, Layout, Row, Table
 
 NOT_AN_OBJECT = "The line is not a JSON object."
@@ -55,7 +56,10 @@ def read_json_lines(text: Text, layout: Layout) -> Table:
 
     sample = [flat(fields) for _, line in islice(lines(), SAMPLE_ROWS) if (fields := parse_object(line))]
     if not sample:
-        raise MutedError(f"{text.name} does not hold one JSON object a line. If it is not JSON, give its --format.")
+        raise MutedError(
+            f"{text.name} is neither JSON nor JSON Lines: it starts with {quoted(text.start().splitlines()[0])}. "
+            "Take out what stands around the JSON, or give the file's --format."
+        )
     columns = text_columns(text.name, list(dict.fromkeys(key for fields in sample for key in fields)), sample, layout)
 
     def row(number: int, line: str) -> Row:

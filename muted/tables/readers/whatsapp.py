@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from muted.errors import MutedError
 from muted.tables.decoding import BAD_BYTES, LONGEST_ROW, Text
@@ -15,18 +14,19 @@ _CLOCK = r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?"
 # Around the clock stand a comma, "a. m.", "klo", "da tarde", "午後" and the like.
 _WORDS = r"[^\d\[\]\n:-]{0,16}"
 _TIME = rf"(?:{_DATE}{_WORDS}{_CLOCK}|{_CLOCK}{_WORDS}{_DATE}){_WORDS}"
-_STYLES = [re.compile(rf"[{_MARKS}]*{stamp}") for stamp in (rf"({_TIME}) [-–] ", rf"\[({_TIME})\] ")]
-_SENT = re.compile(r'([^:\n"“„«]{1,100}?) ?:(?:\s|$)')
+_STYLES = [re.compile(rf"[{_MARKS}]*{stamp}") for stamp in (rf"({_TIME})\s[-–]\s", rf"\[({_TIME})\]\s")]
+_SENT = re.compile(r"([^\n]{1,100}?)\s?:(?:\s|$)")
 _UNMARKED = dict.fromkeys(map(ord, _MARKS))
 _TITLE_LINES = 4
 
 
 def chat_style(start: str) -> re.Pattern[str] | None:
     """What starts a message, if the text that begins with `start` is a chat."""
-    lines = list(islice(filter(str.strip, start.splitlines()), 50))
+    lines = list(filter(str.strip, start.splitlines()))
     for style in _STYLES:
         stamps = [(index, found) for index, line in enumerate(lines) if (found := style.match(line))]
-        if not any(_SENT.match(found.string, found.end()) for _, found in stamps):
+        # In a log or a diary, dated lines without a sender are the posts, and must not be skipped as notices.
+        if 4 * sum(bool(_SENT.match(found.string, found.end())) for _, found in stamps) < max(len(stamps), 1):
             continue
         if stamps[0][0] == 0 or (stamps[0][0] <= _TITLE_LINES and len(stamps) > 1):
             return style
@@ -62,10 +62,10 @@ def _entries(text: Text, style: re.Pattern[str]) -> Iterator[tuple[int, str | No
         if BAD_BYTES in line:
             raise MutedError(f"Line {number:,} of {text.name} is not {text.encoding}. Give another --encoding.")
         if stamp := style.match(line):
-            yield first, time, "\n".join(lines).rstrip("\n")
+            yield first, time, "\n".join(lines).rstrip()
             first, time, lines, size = number, " ".join(stamp[1].translate(_UNMARKED).split()), [], 0
         lines.append(line[stamp.end() if stamp else 0 :].rstrip("\r\n"))
         size += len(line)
         if size > LONGEST_ROW:
             raise MutedError(f"Line {first:,} of {text.name} starts a message of over {LONGEST_ROW:,} characters.")
-    yield first, time, "\n".join(lines).rstrip("\n")
+    yield first, time, "\n".join(lines).rstrip()
