@@ -55,7 +55,10 @@ class MutedFilter(BaseFilter):
         assert result.decision
         doc.metadata |= {"muted_score": result.score, "muted_offensive_share": result.offensive_share}
         action, reasons = result.decision.action, [each for each in result.decision.reasons if each.action != "allow"]
-        if action == "review" and self.max_share is not None and result.offensive_share is not None:
+        # The share says nothing of a rule that fired on a passage which is not offensive, such as an explicit one.
+        offending = {(passage.start, passage.end) for passage in result.passages if passage.offensive}
+        in_share = all(reason.rule == "unread" or (reason.start, reason.end) in offending for reason in reasons)
+        if action == "review" and in_share and self.max_share is not None and result.offensive_share is not None:
             unread = sum(reason.end - reason.start for reason in reasons if reason.rule == "unread") / len(result.text)
             if result.offensive_share + unread <= self.max_share:
                 return True

@@ -53,7 +53,7 @@ class Detoxify:
         )
 
     def _scores(self, result: Result) -> dict[str, float]:
-        if result.score is None or (not result.offensive and any(passage.error for passage in result.passages)):
+        if result.score is None:
             return dict.fromkeys(self.class_names, self.unread if result.text.strip() else math.nan)
         overall = next(
             (result.scores[label] for label in ("toxicity", "toxic") if label in result.scores), result.score

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -46,11 +47,17 @@ class OnnxRuntime(Runtime):
 
     def stream(self, groups: Iterable[Sequence[Window]], *, attention: bool = False) -> Iterator[list[Output]]:
         names = [*self._names, "attention"] if attention else self._names
+        groups = iter(groups)
+        first = list(islice(groups, 2))
+        if len(first) == 1 and len(first[0]) <= 1:
+            # For one short post, as a server gets them, starting a thread is a fair part of the work.
+            yield [self._run(window, names) for window in first[0]]
+            return
         # A pool for each stream, as threads kept in the runtime would be missing in a forked process.
         pool = ThreadPoolExecutor(self.threads)
         running: deque[list[Future[Output]]] = deque()
         try:
-            for group in groups:
+            for group in chain(first, groups):
                 running.append([pool.submit(self._run, window, names) for window in group])
                 while len(running) > 1 and sum(len(futures) or 1 for futures in running) > self._ahead:
                     yield [future.result() for future in running.popleft()]

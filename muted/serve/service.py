@@ -1,7 +1,7 @@
 """The work behind the web app and the HTTP API. The limits on texts are checked here, whoever calls."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
@@ -41,7 +41,7 @@ class Service:
         policy: Policy | None = None,
         options: Mapping[str, Any] | None = None,
     ) -> None:
-        """`options` are the keywords of `Muted.analyze` that `moderate` uses where its caller gives none."""
+        """`options` are the keywords of `Muted.analyze` that `decide` uses where its caller gives none."""
         self.models = models
         self.queues = {kind: JobQueue(*sizes) for kind, sizes in queues.items()}
         self.policy = policy
@@ -59,17 +59,21 @@ class Service:
         """Load what the first caller would wait for, and fail now on a policy or an option that does not fit."""
         self.models.detector().analyze("Ça va, you f00l? Dziękuję bardzo.", policy=self.policy, **self.options)
 
-    async def moderate(self, texts: Sequence[str], answer: Callable[[int, Result], T], **options: Any) -> list[T]:
-        """`answer(index, result)` for each text, by the default model. Every result has a decision."""
-        if len(texts) > limits.BATCH_TEXTS:
-            raise Refusal(413, limits.TOO_MANY_TEXTS)
+    def decide(self, texts: Sequence[str], **options: Any) -> Iterator[Result]:
+        """The default model's results, each with a decision. It waits in no queue, so it is for use within a job."""
         allow = [*self.options.get("allow", ()), *options.get("allow", ())]
         options = self.options | options | {"allow": allow, "policy": self.policy or _DEFAULT_POLICY}
+        return self.models.detector().analyze_many(texts, **options)
+
+    async def moderate(self, texts: Sequence[str], answer: Callable[[int, Result], T], **options: Any) -> list[T]:
+        """`answer(index, result)` for each of `decide`'s results, in the queue that suits the texts."""
+        if len(texts) > limits.BATCH_TEXTS:
+            raise Refusal(413, limits.TOO_MANY_TEXTS)
 
         def job() -> list[T]:
             # One at a time, as a result takes many times the memory of its answer.
             answers = []
-            for index, result in enumerate(self.models.detector().analyze_many(texts, **options)):
+            for index, result in enumerate(self.decide(texts, **options)):
                 self.observe(result)
                 answers.append(answer(index, result))
             return answers

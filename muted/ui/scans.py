@@ -55,7 +55,15 @@ def scan_upload(
         allowed = Limits(rows=limits.ROWS, unpacked_bytes=limits.UNPACKED_BYTES)
         try:
             summary = scan_file(
-                detector, upload, rows, layout=layout, limits=allowed, keep=keep, report=report, progress=advance
+                detector,
+                upload,
+                rows,
+                layout=layout,
+                limits=allowed,
+                keep=keep,
+                policy=service.policy,
+                report=report,
+                progress=advance,
             )
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)

@@ -30,6 +30,20 @@ def test_a_pipeline_keeps_what_the_policy_allows_and_counts_the_reasons(tmp_path
     assert [stats[f"dropped_{reason}"].total for reason in ("offensive", "unread", "banned")] == [1, 1, 1]
 
 
+def test_a_long_page_is_dropped_by_its_share_unless_a_rule_says_more():
+    policy = Policy({"threat": "block", "sexual": "review"})
+    pages = {
+        f"{NEWS}You are an idiot.": True,
+        NEWS + THAI: True,
+        NEWS + "You are an idiot. " * 20: (False, "offensive"),
+        f"{NEWS}I will kill you.": (False, "threat"),
+        f"{NEWS}The statue is naked.": (False, "sexual"),
+        THAI: (False, "unread"),
+    }
+    found = MutedFilter(stub_detector(), policy=policy, max_share=0.1).filter_batch(documents(*pages))
+    assert found == list(pages.values())
+
+
 def test_it_reaches_a_worker_without_its_model_and_loads_it_there(shipped):
     sent = pickle.dumps(MutedFilter())
     [doc] = documents("Thanks, that fixed it.")

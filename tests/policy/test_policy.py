@@ -4,10 +4,9 @@ import tomllib
 
 import pytest
 
-from muted import MutedError, Passage, Policy, Result
+from muted import MutedError, Policy, Result
 from muted.cli import main
-from muted.policy.deciding import Moderator
-from tests.stub_detector import SEVEN, TWO, stub_detector
+from tests.stub_detector import TWO, stub_detector
 
 ALLOW_SWEARING = """
 [labels]
@@ -15,6 +14,7 @@ profanity = "ignore"
 threat = "block"
 hate = "block"
 """
+NEWS = "The council met on Monday to discuss the roads. " * 6
 THAI = "วันนี้อากาศดีมากและฉันอยากไปเดินเล่นที่สวน"
 
 
@@ -64,12 +64,14 @@ def test_rules(rules, text, expected):
 
 
 def test_allowed_swearing_hides_no_insult_elsewhere_in_a_long_post():
-    quiet = dict.fromkeys(SEVEN, 0.0)
-    swearing = Passage(0, 20, True, 0.95, quiet | {"offensive": 0.95, "profanity": 0.9})
-    abuse = Passage(20, 28, True, 0.7, quiet | {"offensive": 0.7, "profanity": 0.1})
-    result = Result("That was damn good. Shut up.", True, 0.95, swearing.scores, passages=(swearing, abuse))
-    [reason] = Moderator(policy(ALLOW_SWEARING), SEVEN, 0.5)(result).decision.reasons
-    assert (reason.action, reason.start, reason.end) == ("review", 20, 28)
+    text = f"That was damn good. {NEWS}Will you just shut up now."
+    [reason] = stub_detector().analyze(text, policy=policy(ALLOW_SWEARING)).decision.reasons
+    assert (reason.action, text[reason.start : reason.end]) == ("review", "Will you just shut up now.")
+
+
+def test_an_unread_passage_is_held_and_hides_none_that_was_read():
+    assert action("", NEWS + THAI) == "review"
+    assert action('unread = "allow"\n[labels]\nsexual = "block"', f"The statue is naked. {NEWS}{THAI}") == "block"
 
 
 def test_reasons_come_strictest_first_and_survive_json():

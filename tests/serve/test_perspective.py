@@ -105,12 +105,22 @@ def test_a_malformed_batch_gets_googles_error(api, content_type, body, status):
     assert (answer.status_code, '"errorType":"INVALID_REQUEST"' in answer.text) == (status, True)
 
 
-@pytest.mark.parametrize("text", ["🙂🙂 Fine. Thanks for that. You idiot. 🙂 Bye.", "\ud83d You idiot."])
-def test_spans_count_utf16_units(api, text):
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["What a 🙂🙂 day it is.", "You are an idiot."],
+        ["What a \ud83d day it is.", "You <b>are</b> an idiot."],
+        ["What a 🙂 day it is.", *["The council met on Monday."] * 6, "You are an idiot."],
+    ],
+    ids=["short", "markup", "long"],
+)
+def test_spans_are_sentences_in_utf16_units(api, sentences):
+    text = " ".join(sentences)
     units = text.encode("utf-16-le", "surrogatepass")
     spans = post(api, request(text, spanAnnotations=True)).json()["attributeScores"]["TOXICITY"]["spanScores"]
     shown = [units[2 * span["begin"] : 2 * span["end"]].decode("utf-16-le", "surrogatepass") for span in spans]
-    assert shown == [text[part.start : part.end] for part in api.detector.analyze(text.replace("\ud83d", "�")).passages]
+    assert shown == sentences
+    assert [span["score"]["value"] > 0.5 for span in spans] == ["idiot" in sentence for sentence in sentences]
     [whole] = post(api, request(text)).json()["attributeScores"]["TOXICITY"]["spanScores"]
     assert (whole["begin"], whole["end"]) == (0, len(units) // 2)
 
@@ -125,6 +135,13 @@ def test_languages_are_a_hint_and_unread_text_is_held(api, languages):
     assert summaries(post(api, request("You idiot.", languages=languages)).json()) == {"TOXICITY": 0.9}
     answer = post(api, request(THAI, ["TOXICITY", "THREAT"], languages=languages)).json()
     assert (summaries(answer), answer["muted"]["unread"]) == ({"TOXICITY": 1, "THREAT": 1}, True)
+
+
+def test_a_comment_that_is_partly_unread_is_held(api):
+    text = "The council met on Monday. " * 6 + THAI
+    scores = post(api, request(text, spanAnnotations=True)).json()["attributeScores"]["TOXICITY"]
+    assert scores["summaryScore"]["value"] == 1
+    assert [span["score"]["value"] == 1 for span in scores["spanScores"]] == [False] * 6 + [True]
 
 
 def test_a_policy_bans_words_and_can_make_unread_text_an_error(start):

@@ -15,6 +15,7 @@ from muted.serve.protocols.perspective.errors import error_response
 from muted.serve.protocols.perspective.messages import AnalyzeCommentRequest, SuggestCommentScoreRequest
 from muted.serve.protocols.perspective.multipart import Call, batch_response, read_calls
 from muted.serve.protocols.perspective.scoring import Scorer
+from muted.serve.protocols.perspective.sentences import by_sentence
 from muted.serve.protocols.wire import json_response, to_json
 from muted.serve.refusals import Refusal, bad_key
 from muted.serve.service import Service
@@ -33,6 +34,8 @@ def routes(service: Service, access: Access) -> APIRouter:
 
     async def answers(requests: list[AnalyzeCommentRequest]) -> list[Response]:
         def respond(index: int, result: Result) -> Response:
+            if requests[index].span_annotations:
+                result = by_sentence(result, service.decide, service.options.get("quotations", True))
             try:
                 return json_response(to_json(scorer.answer(requests[index], result)))
             except Refusal as refusal:

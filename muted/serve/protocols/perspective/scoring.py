@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
-from muted.detector import MAX_CHARACTERS, TOO_LONG
 from muted.runtime.kinds import kind_labels
 from muted.serve.protocols.perspective.messages import AnalyzeCommentRequest
 from muted.serve.refusals import Refusal
+from muted.spans.reader import MAX_CHARACTERS, TOO_LONG
 from muted.spans.results import Passage, Reason, Result
 from muted.text.language import detect_language
 
