@@ -6,6 +6,7 @@ _STYLES = """
 :root { color-scheme: light dark; }
 body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; font-family: system-ui, sans-serif; }
 h1 { font-size: 1.6rem; overflow-wrap: anywhere; }
+#blur:checked ~ .mu .mu-sensitive:not(:hover, :active) { filter: blur(0.38em); }
 """
 
 
@@ -22,6 +23,7 @@ def whole_page(heading: str, subject: str, body: str, styles: str) -> str:
 </head>
 <body>
 <h1>{heading} <bdi>{escape(subject)}</bdi></h1>
+<input type="checkbox" id="blur" checked> <label for="blur">Blur offensive words (point at one to read it)</label>
 {body}
 </body>
 </html>

@@ -4,36 +4,16 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
-from muted.render.html import ROOT_CLASS, escape, heat_map, legend, meter, pair_list, stylesheet
+from muted.render.html import ROOT_CLASS, escape, heat_map, legend, meter, pair_list
+from muted.render.page import whole_page
 from muted.scan.summary import Place, Post, Summary
 from muted.tables.table import counted
 
 SHOWN_NAMES = 15
-_PAGE_STYLES = """
-:root { color-scheme: light dark; }
-body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; font-family: system-ui, sans-serif; }
-h1 { font-size: 1.6rem; overflow-wrap: anywhere; }
-#blur:checked ~ .mu .mu-sensitive:not(:hover, :active) { filter: blur(0.38em); }
-"""
 
 
 def render_report(summary: Summary, title: str) -> str:
-    return f"""<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Muted: {escape(title)}</title>
-<style>{_PAGE_STYLES}{stylesheet()}{report_styles()}</style>
-</head>
-<body>
-<h1>Scan of <bdi>{escape(title)}</bdi></h1>
-<input type="checkbox" id="blur" checked> <label for="blur">Blur offensive words (point at one to read it)</label>
-{report_body(summary)}
-</body>
-</html>
-"""
+    return whole_page("Scan of", title, report_body(summary), report_styles())
 
 
 @cache

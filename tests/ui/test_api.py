@@ -101,7 +101,7 @@ def test_calls_at_the_same_time_get_their_own_answers(client, shipped):
 
 
 def test_a_crash_is_logged_without_the_visitors_text(client, monkeypatch, caplog, capfd):
-    def crash(_detector, text, _method):
+    def crash(_detector, text, _method, **_):
         raise ValueError(f"cannot read {text}")
 
     monkeypatch.setattr(Muted, "read", crash)

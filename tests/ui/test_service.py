@@ -11,11 +11,13 @@ import pytest
 
 from muted import Policy
 from muted.errors import MutedError
+from muted.scan import Layout
 from muted.serve import limits
 from muted.serve.models import Models
 from muted.serve.queues import JobQueue
 from muted.serve.service import Service
 from muted.ui import DEFAULT_MODELS
+from muted.ui.scans import scan_upload
 from muted.ui.storage import Storage
 from tests.stub_detector import stub_detector
 
@@ -87,7 +89,7 @@ def test_analytics_are_off_before_gradio_is_imported():
     assert subprocess.check_output([sys.executable, "-c", code], env=environment, text=True) == "False False\n"
 
 
-def test_the_page_shows_the_policys_decision():
+def test_the_page_shows_the_policys_decision(tmp_path):
     from muted.ui.tabs.highlight import view
 
     models = Models(["stub"], public=True, load=lambda _: stub_detector())
@@ -96,3 +98,6 @@ def test_the_page_shows_the_policys_decision():
     assert "&quot;&lt;griftcoin&gt;&quot; is banned." in view(result)
     assert service.highlight("Damn, <griftcoin>", memo=memo, span_threshold=0.9)[1].reading is memo.reading
     assert service.highlight("Damn, thanks.")[0].decision.action == "allow"
+    (upload := tmp_path / "posts.csv").write_text("text\nDamn that was good\nHave some <griftcoin>\n")
+    choices = {"model": "stub", "layout": Layout(), "keep": "all", "suffix": ".csv", "progress": lambda _: None}
+    assert scan_upload(service, Storage(tmp_path), upload, **choices).summary.decisions == {"allow": 1, "block": 1}
