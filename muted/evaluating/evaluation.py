@@ -14,6 +14,7 @@ from muted.evaluating.figures import Curve, Estimate, Figures
 from muted.spans.results import Result
 
 MISTAKES = 15
+BALANCED = "Best macro-F1"
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +87,7 @@ def evaluate(detector: Muted, posts: Sequence[tuple[str, bool]], rates: Iterable
     }
     settings = [
         setting("The model's own" if threshold == detector.threshold else "Yours", threshold),
-        setting("Best macro-F1", figures.balanced_threshold(labels, scores), "Needs offensive and clean posts."),
+        setting(BALANCED, figures.balanced_threshold(labels, scores), "Needs offensive and clean posts."),
         *by_rate.values(),
     ]
     # A policy also decides on the posts that were not read.

@@ -26,7 +26,8 @@ _PACKAGE = Path(__file__).parents[1]
 # What every recipe's stages are made by. The corpora count through their checksums, which lie in the package.
 # Calibration and export are not among them, since no stage keeps their results.
 _MODULES = "augment backbone batches examples hints lexicon loop losses model stages vocabulary"
-_SHARED_SOURCES = (*(f"training/{name}.py" for name in _MODULES.split()), "corpora", "attacks/disguises.py")
+_CORPORA = ("corpora/*.py", "corpora/sources.json", "corpora/written")
+_SHARED_SOURCES = (*(f"training/{name}.py" for name in _MODULES.split()), *_CORPORA, "attacks/disguises.py")
 
 
 def claim(work: Path, options: Mapping[str, Any], sources: Sequence[str]) -> None:
@@ -34,7 +35,7 @@ def claim(work: Path, options: Mapping[str, Any], sources: Sequence[str]) -> Non
 
     `sources` are the recipe's own files and folders in the package.
     """
-    made_by = digest(*(_PACKAGE / source for source in (*_SHARED_SOURCES, *sources)))
+    made_by = digest(*(path for source in (*_SHARED_SOURCES, *sources) for path in sorted(_PACKAGE.glob(source))))
     path, wanted = work / "recipe.json", json.dumps({**options, "code and data": made_by}, indent=1) + "\n"
     if not finished(path):
         work.mkdir(parents=True, exist_ok=True)

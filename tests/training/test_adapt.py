@@ -1,3 +1,5 @@
+import re
+
 from muted import Muted
 from muted.cli import main
 
@@ -21,3 +23,16 @@ def test_a_file_with_one_class_is_refused(tmp_path, capsys):
     (tmp_path / "posts.csv").write_text("text,label\n" + "".join(f"post {number},0\n" for number in range(20)))
     assert main(["train", "adapt", str(tmp_path / "posts.csv"), "-o", str(tmp_path / "model")]) == 2
     assert "at least 5 offensive" in capsys.readouterr().err
+
+
+def test_a_file_that_can_spare_some_posts_sets_the_threshold(shipped, tmp_path, capsys):
+    words = {"teapot": 1, "friend": 0}
+    rows = [f"{frame.format(word)} {n};{label}" for word, label in words.items() for frame in FRAMES for n in range(9)]
+    (tmp_path / "posts.csv").write_text("\n".join(["text;label", *rows]), encoding="utf-8")
+    options = ["-o", str(tmp_path / "model"), "--work", str(tmp_path / "work"), "--effort", "0.2"]
+    assert main(["train", "adapt", str(tmp_path / "posts.csv"), *options]) == 0
+
+    printed = capsys.readouterr().out
+    assert printed.count("Scored 11 offensive and 11 clean posts.") == 2
+    best = float(re.findall(r"Best macro-F1 +([\d.]+)", printed)[-1])
+    assert Muted.from_pretrained(tmp_path / "model").threshold == best != shipped.threshold

@@ -102,7 +102,7 @@ def test_other_options_or_an_existing_output_are_refused(trained, backbone, caps
 
 def test_stages_of_other_code_or_data_are_refused_and_kept(tmp_path, backbone, monkeypatch, capsys):
     monkeypatch.setattr(stages, "_PACKAGE", tmp_path / "package")
-    (posts := tmp_path / "package/corpora/posts.tsv").parent.mkdir(parents=True)
+    (posts := tmp_path / "package/corpora/written/posts.tsv").parent.mkdir(parents=True)
     posts.write_text("-\thello\n")
     DetectorRecipe(tmp_path / "work").claim()
     DetectorRecipe(tmp_path / "work").claim()
