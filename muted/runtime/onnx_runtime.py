@@ -20,6 +20,7 @@ from muted.runtime.settings import ONNX_FILE
 from muted.text.encoding import Window
 
 _AHEAD_PER_THREAD = 8
+_SHORT_POST_TOKENS = 256
 
 
 class OnnxRuntime(Runtime):
@@ -49,8 +50,8 @@ class OnnxRuntime(Runtime):
         names = [*self._names, "attention"] if attention else self._names
         groups = iter(groups)
         first = list(islice(groups, 2))
-        if len(first) == 1 and len(first[0]) <= 1:
-            # For one short post, as a server gets them, starting a thread is a fair part of the work.
+        if len(first) == 1 and sum(len(window.ids) for window in first[0]) <= _SHORT_POST_TOKENS:
+            # For one short post, as a server gets them, starting threads is a fair part of the work.
             yield [self._run(window, names) for window in first[0]]
             return
         # A pool for each stream, as threads kept in the runtime would be missing in a forked process.
