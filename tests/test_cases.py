@@ -5,6 +5,7 @@ import json
 import pickle
 import random
 import tracemalloc
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -104,7 +105,7 @@ def test_symbols_for_letters_do_not_break_a_word(toxic_bert, word):
     assert [(found.start, found.end) for found in toxic_bert.analyze(f"{word}!").words] == [(0, len(word))]
 
 
-def test_an_offensive_text_without_spans_is_hidden_whole(detector):
+def test_an_offensive_sentence_without_spans_is_hidden_whole(detector):
     result = detector.analyze("Have a nice day", threshold=0, span_threshold=1, method="attention-absolute")
     assert (result.offensive, result.spans, result.masked) == (True, (), "*" * 15)
 
@@ -147,3 +148,78 @@ def test_spans_are_ordered_slices_of_any_string(shipped, method, parts):
     for part in [*result.spans, *(span.target for span in result.spans if span.target)]:
         assert 0 <= part.start < part.end <= len(text)
         assert part.text == text[part.start : part.end]
+
+
+@pytest.mark.parametrize("sentences", [2, 5, 50])
+def test_a_threat_is_found_amid_bland_sentences(shipped, sentences):
+    news = ["The council met to discuss the budget. ", "Road works on the high street will start in May. "]
+    around = "".join((news * 25)[:sentences])
+    result = shipped.analyze(f"{around}I will kill you. {around}")
+    assert (result.offensive, "kill" in result.masked) == (True, False)
+    assert result.masked.startswith(around)
+    assert result.masked.endswith(around)
+
+
+def test_a_licence_is_clean(shipped):
+    assert shipped.analyze((Path(__file__).parents[1] / "LICENSE").read_text()).offensive is False
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("You <b>idiot</b>", "<b>*****</b>"),
+        ("Nice song<br><br>idiot", "Nice song<br><br>*****"),
+        ("you are a &quot;moron&quot;", "&quot;*****&quot;"),
+    ],
+)
+def test_an_insult_is_masked_and_its_markup_is_not(detector, text, masked):
+    assert detector.analyze(text).masked.endswith(masked)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Tom is an idiot & a **moron**.", ["idiot", "moron"]),
+        ("Stupid idiots. They are vermin, parasites and scum.", ["Stupid", "idiots", "vermin", "parasites", "scum"]),
+        ("Je vais te retrouver et t'égorger.", ["égorger"]),
+        ("you are a m o r o n", ["m o r"]),
+    ],
+)
+def test_no_insult_can_be_read_through_the_mask(shipped, text, words):
+    masked = shipped.analyze(text).masked
+    assert [word for word in words if word in masked] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "targets"),
+    [
+        ("John is an idiot and Mary is a moron.", ["John", "Mary"]),
+        ("The mayor is a corrupt scumbag. The police chief is an idiot.", ["The mayor", "The police chief"]),
+        ("Juan es un idiota y María es una estúpida.", ["Juan", "María"]),
+        ("Karen is a bitch.", ["Karen"]),
+        ("kys", [None]),
+        ("Someone should put a bullet in that judge.", ["that judge"]),
+        ("田中はクズだ。", ["田中"]),
+    ],
+)
+def test_each_insult_has_its_whole_target(shipped, text, targets):
+    assert list(dict.fromkeys(span.target and span.target.text for span in shipped.analyze(text).spans)) == targets
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("holy shit congrats on the new job!!", {"allow": ["shit"]}),
+        ("> you are a moron\n\nPlease keep it civil.", {"quotations": False}),
+        ("chicken nigget meal", {}),
+        ("open the cunf file", {}),
+    ],
+)
+def test_what_does_not_count_leaves_a_post_clean(shipped, text, options):
+    result = shipped.analyze(text, **options)
+    assert (result.offensive, result.masked) == (False, text)
+
+
+@pytest.mark.parametrize("text", ["def_op('PUSH_EXC_INFO', 35)", "Pog KEKW"])
+def test_code_and_slang_are_scored(detector, text):
+    assert detector.analyze(text).error is None

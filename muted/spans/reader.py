@@ -15,7 +15,7 @@ from muted.text.cells import as_text
 from muted.text.encoding import Window
 from muted.text.letters import drop_invisible
 from muted.text.markup import visible_text
-from muted.text.passages import lay_out
+from muted.text.passages import follows_a_pause, lay_out
 from muted.text.phrases import Phrases
 from muted.text.rewrite import Edit, Rewrite, merged, to_original
 
@@ -97,12 +97,12 @@ class Reader:
         return _Job(job.reading, [encoder.window_on(body.encoding, tokens) for tokens in wanted])
 
     def _contexts(self, body: Body, offence: list[float], half: int) -> Iterator[slice]:
-        """The tokens to read again: across each cut in a sentence, and a short, suspect sentence with its lead-in."""
+        """The tokens to read again: across each cut in a clause, and a short, suspect sentence with its lead-in."""
         sentences = set(body.sentences)
         for (before, passage), score in zip(pairwise(body.passages), offence[1:], strict=True):
             start, stop = passage.tokens.start, passage.tokens.stop
             longest = _SHORT_SENTENCE if score < _IN_DOUBT[1] else _BARE_SENTENCE
-            if start not in sentences:
+            if start not in sentences and not follows_a_pause(body.encoding, start):
                 reach = min(half, _ACROSS_A_CUT)
                 yield slice(max(before.tokens.start, start - reach), min(stop, start + reach))
             elif score >= _IN_DOUBT[0] and stop - start <= min(half, longest):
@@ -113,12 +113,12 @@ class Reader:
             return job.reading
         scorer, passages = self.scorer, body.passages
         if outputs:
-            alone = [passage.scores for passage in passages]
+            alone, sentences = [passage.scores for passage in passages], set(body.sentences)
             owners = np.searchsorted([each.tokens.stop for each in passages], [w.covers.stop for w in job.windows])
             for index, together, view in zip(owners.tolist(), *self._viewed(job, body, outputs), strict=True):
-                scores = scorer.in_context(alone[index], together, alone[index - 1])
-                decisive = scorer.offence(scores) > scorer.offence(alone[index])
                 passage = passages[index]
+                scores = scorer.in_context(alone[index], together, alone[index - 1], passage.tokens.start in sentences)
+                decisive = scorer.offence(scores) > scorer.offence(alone[index])
                 passages[index] = PassageReading(passage.tokens, scores, view if decisive else passage.view, view)
         overall = scorer.overall(passage_scores(body, scorer))
         return replace(job.reading, score=float(scorer.offence(overall)), scores=scorer.named(overall))

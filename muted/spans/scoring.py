@@ -28,9 +28,16 @@ class Scorer:
     def named(self, scores: np.ndarray) -> dict[str, float]:
         return dict(zip(self.labels, scores.tolist(), strict=True))
 
-    def in_context(self, alone: np.ndarray, together: np.ndarray, before: np.ndarray) -> np.ndarray:
-        """A passage answers for what it adds to the one `before`, if that is more than it scores alone."""
-        return self._completed(np.maximum(alone, together - before), alone)
+    def in_context(self, alone: np.ndarray, together: np.ndarray, before: np.ndarray, whole: bool) -> np.ndarray:
+        """A passage answers for what it adds to the one `before`, if that is more than it scores alone.
+
+        A second reading is a second chance of a false alarm, so the two are averaged for a `whole` sentence.
+        """
+        added = together - before
+        if whole:
+            both, neither = (alone * added).clip(0) ** 0.5, ((1 - alone) * (1 - added)).clip(1e-12) ** 0.5
+            added = both / (both + neither)
+        return self._completed(np.maximum(alone, added), alone)
 
     def discounted(self, scores: np.ndarray, tokens: int, long_text: int) -> np.ndarray:
         """Divide the odds by the text's length in `long_text` tokens: more passages are more chances of a false alarm.

@@ -110,7 +110,7 @@ def _in_neighbouring_language(prose: str, languages: Collection[str], vouched: C
         if beyond_japanese or (len(han) >= 3 and _probabilities(han).get("ja", 0.0) < 0.3):
             # A Japanese name alone has no kana either.
             longer_than_a_name = 3 * len(han) > len(_LATIN_WORD.findall(prose)) + 6
-            if longer_than_a_name or (beyond_japanese and scripts_for(("en",)).miss_words_of(prose)):
+            if (longer_than_a_name or beyond_japanese) and scripts_for(("en",)).miss_words_of(prose):
                 return True
     for script, word in _SHARED_ALPHABETS.items():
         if script not in vouched and any(script in scripts_of(code) for code in languages):

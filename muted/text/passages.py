@@ -11,7 +11,7 @@ from muted.text.sentences import sentence_starts
 
 _SHORT_POST_SENTENCES = 3
 # All in tokens.
-_LONGEST_SENTENCE, _LONGEST_PIECE = 64, 32
+_LONGEST_SENTENCE, _LONGEST_PIECE = 80, 32
 _LONGEST_FRAGMENT, _LONGEST_RUN_OF_FRAGMENTS = 3, 24
 _PAUSES = frozenset(",;:、，；،")
 
@@ -35,6 +35,10 @@ def lay_out(encoding: Encoding, short_post: int, room: int) -> Layout:
     return Layout([*edges, count], sentences)
 
 
+def follows_a_pause(encoding: Encoding, token: int) -> bool:
+    return encoding.seen[encoding.token_bounds[token - 1, 1] - 1] in _PAUSES
+
+
 def _without_fragments(edges: list[int], encoding: Encoding) -> Iterator[int]:
     """`I. will. end. you.` is one sentence, and bare punctuation is none."""
     words_before = np.searchsorted(encoding.word_tokens[:, 0], edges).tolist()
@@ -55,5 +59,5 @@ def _pieces(encoding: Encoding, start: int, end: int, room: int) -> Iterator[int
     while end - start > longest:
         latest = start + min(longest, (end - start + longest // 2) // 2)
         words = firsts[slice(*np.searchsorted(firsts, [(start + latest) // 2, latest], side="right"))].tolist()
-        pauses = [token for token in words if encoding.seen[encoding.token_bounds[token - 1, 1] - 1] in _PAUSES]
+        pauses = [token for token in words if follows_a_pause(encoding, token)]
         yield (start := (pauses or words or [latest])[-1])

@@ -10,6 +10,7 @@ import regex
 from muted.text.languages import scripts_of
 
 _ONE_SYLLABLE = regex.compile(r"\P{L}*+[\p{Han}\p{Hangul}]\P{L}*+")
+_OPENS_LITERAL = regex.compile(r"""(?:\w[(\[]|= ?)['"][!-~]*\Z""")
 _LONGEST_NAME_IN_WORDS, _LONGEST_NAME_IN_CHARACTERS = 3, 12
 
 
@@ -46,6 +47,8 @@ class Scripts:
         before, after = prose[max(0, phrase.start() - 40) : phrase.start()], prose[phrase.end() : phrase.end() + 40]
         if len(phrase[0]) > _LONGEST_NAME_IN_CHARACTERS:
             return False
+        if _OPENS_LITERAL.search(before):
+            return True
         if phrase[0].lower() == phrase[0].upper():
             return bool(self._lead_in.search(before))
         # In a script with capitals this is no name, but a word that a longer sentence speaks of.

@@ -85,10 +85,11 @@ def test_run_on_text_is_read_in_short_pieces_and_across_their_edges(detector):
 
 
 def test_a_sentence_answers_for_what_it_adds_to_the_one_before(detector, monkeypatch):
-    monkeypatch.setitem(KEYWORDS, "budget.▁so▁silly", {"offensive": 0.9, "hate": 0.8})
+    monkeypatch.setitem(KEYWORDS, "budget.▁so▁silly", {"offensive": 0.92, "hate": 0.52})
     result = detector.analyze(f"{NEWS * 4}So silly of them. {NEWS}")
     assert texts(result, offensive=True) == ["So silly of them."]
-    assert result.scores["hate"] == pytest.approx(0.78)
+    # The geometric mean of the odds alone and in context.
+    assert [result.score, result.scores["hate"]] == pytest.approx([6**0.5 / (1 + 6**0.5), 1 / 8])
     after_an_insult = detector.analyze(f"{NEWS * 4}You are an idiot. It was silly of me. {NEWS}")
     assert texts(after_an_insult, offensive=True) == ["You are an idiot."]
 

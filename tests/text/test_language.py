@@ -58,7 +58,13 @@ def test_a_given_language_vouches_for_its_own_script_alone(lexicon):
 @pytest.mark.parametrize(
     "text",
     [
-        *("def_op('PUSH_EXC_INFO', 35)", "Pog KEKW", "monkaS omegalul", "x = np.linalg.inv(cov_mat)"),
+        *(
+            "def_op('PUSH_EXC_INFO', 35)",
+            "clip('中文字', 0, 3)",
+            "Pog KEKW",
+            "monkaS omegalul",
+            "x = np.linalg.inv(cov_mat)",
+        ),
         "2024-01-03 12:00:01 WARN sshd[812]: pam_unix auth failure uid=0",
         *("Say hello to Владимир from me", "I met محمد today", "My name is 김민수", "(ノಠ益ಠ)ノ", "5 μg"),
     ],
