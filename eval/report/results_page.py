@@ -11,6 +11,7 @@ from eval.spans import tables as spans
 SECTIONS = {
     "spans": "Spans and targets",
     "sentences": "Whole posts",
+    "passages": "Long text",
     "ablation": "What the hints gain",
     "stereotypes": "Stereotypes",
     "attacks": "Attacks",

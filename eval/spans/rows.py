@@ -7,7 +7,7 @@ from typing import Any
 
 from eval.measuring import Figures, map_readings
 from eval.spans.data import TUNED_ON, Sets
-from eval.spans.scoring import Marks, harm_figures, pair_figures, settings_f1
+from eval.spans.scoring import Marks, harm_figures, named_target_f1, pair_figures, settings_f1
 from eval.spans.thresholds import Sweep, sweep
 from muted.corpora import Record
 from muted.corpora.word_lists import listed_words
@@ -45,7 +45,8 @@ def measure(detector: Muted, *, dev: Sets, scored: Sets, methods: Sequence[str])
             for row, spans in _predict(detector, records, method, ways).items():
                 figures = _score(spans, records, paper=row == method != "tagger")
                 threshold = ways[row].get("span_threshold", detector.span_thresholds[method])
-                rows.setdefault(row, {})[name] = figures | {"span_threshold": threshold, "posts": len(records)}
+                facts = {"span_threshold": threshold, "posts": len(records), "in_passages": True}
+                rows.setdefault(row, {})[name] = figures | facts
     return {"rows": rows, "dev": picks}
 
 
@@ -83,4 +84,5 @@ def _score(spans: Sequence[Sequence[Span]], records: list[Record], *, paper: boo
     figures = settings_f1(marks, records)
     if records[0].pairs is not None:
         figures |= {"pairs": pair_figures(spans, records), "harm": harm_figures(spans, records)}
+        figures["named"] = named_target_f1(spans, records)
     return figures

@@ -12,6 +12,7 @@ from eval.measuring import Figures
 from muted.corpora import Pair, Record
 from muted.corpora.record import Offsets
 from muted.spans.results import Span
+from muted.spans.tuning import named_targets
 
 # A predicted target is right from this character F1 on: "the referees" for "referees" is no mistake.
 SAME_TARGET = 0.5
@@ -55,6 +56,17 @@ def settings_f1(marks: Sequence[Marks], records: Sequence[Record]) -> Figures:
     both = [(found.arguments + found.targets, record.spans + record.meta["targets"]) for found, record in posts]
     target = [(found.targets, record.meta["targets"]) for found, record in posts if record.meta["targets"]]
     return {"both": _f1(list(both)), "argument": argument, "target": _f1(list(target))}
+
+
+def named_target_f1(spans: Sequence[Sequence[Span]], records: Sequence[Record]) -> Figures:
+    """Character F1 on the targets that are other words than an argument, in the posts that have one."""
+    posts = []
+    for found, record in zip(spans, records, strict=True):
+        arguments = record.spans or ()
+        if gold := [(a, b) for a, b in record.meta["targets"] if not any(a < d and c < b for c, d in arguments)]:
+            pairs = [((span.start, span.end), (span.target.start, span.target.end)) for span in found if span.target]
+            posts.append((named_targets(pairs), gold))
+    return {"f1": _f1(list(posts)), "posts": len(posts)}
 
 
 def pair_figures(spans: Sequence[Sequence[Span]], records: Sequence[Record]) -> Figures:

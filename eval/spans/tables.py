@@ -40,6 +40,7 @@ LIMITS = (
     Limits(0.47, 0.55, 0.452),
     Limits(0.31, 0.42, 0.285),
 )
+NAMED_LIMITS = Limits(0.45, 0.60)
 
 METHOD = """\
 `python -m eval.spans`. The paper is *Muted: Multilingual Targeted Offensive Speech Identification and Visualization*.
@@ -67,10 +68,12 @@ def goals(results: Figures, model: str) -> list[Goal]:
     row = results.get("models", {}).get(model, {}).get("rows", {}).get("tagger")
     if not row:
         return []
-    return [
+    found = [
         Goal(f"{title(corpus, kind)}, character F1", posts(results, corpus, kind), row[corpus][kind], *each.of(model))
         for (corpus, kind), each in zip(ENGLISH + GERMAN, LIMITS, strict=True)
     ]
+    named, name = row["tbo"]["named"], "English TBO: targets other than the insult, character F1"
+    return [*found, Goal(name, named["posts"], named["f1"], *NAMED_LIMITS.of(model))]
 
 
 def title(corpus: str, setting: str) -> str:
@@ -85,6 +88,10 @@ def markdown(results: Figures) -> str:
     parts = [METHOD, back_ends(results)]
     if DETECTOR in results["models"]:
         parts.append(LIKE_FOR_LIKE)
+    if any(_marked(row, figures) != row for _, row, figures in _rows(results)):
+        parts.append(
+            "† Measured with each post read in one piece, as the paper does. Muted reads longer ones in passages."
+        )
     if results["split"] == "dev":
         parts.append("**These are dev figures: thresholds were chosen on the same posts.**")
     parts += [
@@ -108,6 +115,10 @@ def _rows(results: Figures) -> Iterator[tuple[str, str, Figures]]:
             yield f"`{model}`", row, figures
 
 
+def _marked(row: str, figures: Figures) -> str:
+    return row if all(each.get("in_passages") for each in figures.values()) else f"{row} †"
+
+
 def _unmatched(results: Figures, corpus: str) -> str:
     sizes = results["data"][corpus]
     return f"Of {sizes['strings']:,} labelled strings, {sizes['unmatched']} are not in their tweet and are left out."
@@ -122,7 +133,7 @@ def _f1_table(results: Figures, columns: list[tuple[str, str]], published: Figur
         f1 = [_f1_cell(results, figures.get(corpus, {}), corpus, setting) for corpus, setting in columns]
         return [*f1, thresholds if any(by_corpus) else None]
 
-    rows = [[model, row, *cells(figures)] for model, row, figures in _rows(results)]
+    rows = [[model, _marked(row, figures), *cells(figures)] for model, row, figures in _rows(results)]
     rows += [
         ["Random", "each word with probability 0.5", *cells(results["baselines"]["random"])],
         ["Word list", "LDNOOBW", *cells(results["baselines"]["word list"])],
@@ -140,8 +151,9 @@ def _f1_cell(results: Figures, figures: Figures, corpus: str, setting: str) -> o
 
 def _pair_section(results: Figures) -> list[str]:
     rows = [
-        [CORPORA[corpus], model, row, pairs["pairs"], pairs["found"], pairs["null"]]
+        [CORPORA[corpus], model, _marked(row, figures), pairs["pairs"], pairs["found"], pairs["null"]]
         + [pairs[share] for share in ("right", "right_named", "right_null", "right_of_all")]
+        + [figures[corpus].get("named", {}).get("f1")]
         for corpus in CORPORA
         for model, row, figures in _rows(results)
         if row != "default settings" and (pairs := figures.get(corpus, {}).get("pairs"))
@@ -157,11 +169,14 @@ def _pair_section(results: Figures) -> list[str]:
         "Named",
         "Null",
         "Of all pairs",
+        "Other than the insult",
     ]
     text = (
         "A gold pair is *found* if a predicted span overlaps its argument. Its target is right if it matches the gold"
         " one with a character F1 of 0.5 or more, or if both are null. *Accuracy* is over the found pairs, and is split"
         " into those with a named and a null gold target. *Of all pairs* counts a missed argument as wrong."
+        " TBO often makes an insult its own target. *Other than the insult* is character F1 on the gold targets that"
+        " overlap no argument, in the posts that have one. Predicted targets that overlap their own span are left out."
     )
     return ["### Targets, pair by pair", text, table(header, rows)] if rows else []
 

@@ -1,6 +1,6 @@
 import pytest
 
-from eval.spans.scoring import Marks, harm_figures, pair_figures, settings_f1
+from eval.spans.scoring import Marks, harm_figures, named_target_f1, pair_figures, settings_f1
 from eval.spans.thresholds import Sweep
 from muted import Span, Target
 from muted.corpora import Pair, Record
@@ -57,3 +57,10 @@ def test_each_row_gets_the_threshold_that_suits_it():
     sweep = Sweep({"tsd": {0.2: {"argument": 0.6}, 0.8: {"argument": 0.3}}, "tbo": tbo})
     assert (sweep.for_all_settings("tbo"), sweep.for_arguments("tbo")) == (0.2, 0.8)
     assert sweep.best_default() == {"threshold": 0.2, "tsd": 0.6, "tbo": 0.4}
+
+
+def test_an_insult_that_is_its_own_target_is_left_out_of_the_named_figure():
+    own, named = Pair((5, 9), (5, 9), None), Pair((10, 14), (0, 4), None)
+    records = [post(own), post(own, named)]
+    found = [Span(5, 9, "", 1.0, None, Target(5, 9, "")), Span(10, 14, "", 1.0, None, Target(0, 2, ""))]
+    assert named_target_f1([found, found], records) == {"f1": pytest.approx(2 / 3), "posts": 1}

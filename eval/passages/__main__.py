@@ -1,0 +1,25 @@
+"""Measure posts amid clean text, and clean documents. On dev data, also choose the checkpoint's `long_text`."""
+
+import argparse
+from collections.abc import Callable
+from functools import partial
+
+from eval.measuring import Figures, argument_parser, run
+from eval.models import shipped_detectors
+from eval.passages import data, markdown
+from eval.passages.figures import measure
+from muted.detector import Muted
+
+
+def prepare(args: argparse.Namespace) -> tuple[Figures, Callable[[Muted], Figures]]:
+    posts, documents = data.posts(args.split, args.limit), data.documents(args.split, args.limit)
+    return {}, partial(measure, posts=posts, news=data.news(args.split), documents=documents, tune=args.split == "dev")
+
+
+def main(argv: list[str] | None = None) -> None:
+    args = argument_parser("passages", __doc__, list(shipped_detectors())).parse_args(argv)
+    run("passages", args, prepare, markdown, whole=True)
+
+
+if __name__ == "__main__":
+    main()
