@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ CHECKER = "sie-xlmr-4l"
 TOXIC_BERT = "unitary/toxic-bert"
 
 # No Python files: a repository's own code is never fetched, let alone run.
-_WANTED = ["*.json", "*.txt", "*.model", "*.codes", "*.safetensors", "README.md", ONNX_FILE]
+_WANTED = ["*.json", "*.txt", "*.model", "*.codes", "*.safetensors", ONNX_FILE]
 
 
 def locate(name: str | os.PathLike[str], revision: str | None = None) -> Path:
@@ -49,6 +49,9 @@ def _download(name: str, revision: str | None) -> Path:
 
     try:
         folder = fetch(_WANTED)
+        # The card may name the model's languages. A cache without it must still serve offline.
+        with suppress(errors.LocalEntryNotFoundError):
+            fetch(["README.md"])
         return folder if any(folder.glob("model*.safetensors")) else fetch(["pytorch_model*.bin"])
     except errors.RevisionNotFoundError:
         raise MutedError(f"The model {name!r} has no revision {revision!r}. Check its spelling.") from None
