@@ -13,7 +13,7 @@ from muted import Muted
 from muted.attacks.recipes import PAPER_ATTACKS
 from muted.attacks.victims import CLEAN, OFFENSIVE, Model, Post, victim_of
 from muted.attacks.word_lists import WordLists
-from muted.stereotypes.data import load_rows
+from muted.corpora.stereotypes import load_rows
 
 TRAINING_POSTS = 3000
 _Z = NormalDist().inv_cdf(0.975)

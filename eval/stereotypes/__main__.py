@@ -8,13 +8,13 @@ from eval import results_io
 from eval.stereotypes.baselines import data_sizes, hate_baseline, stereotype_only
 from eval.stereotypes.checking import sample, score_pairs, score_suggestions
 from eval.stereotypes.tables import markdown
+from muted.corpora.stereotypes import load_rows
 from muted.errors import MutedError
+from muted.evaluating.word_pairs import DEFAULT_EXAMPLES
+from muted.evaluating.word_pairs.finding import find_pairs
+from muted.evaluating.word_pairs.study import proxy
 from muted.runtime.locate import CHECKER
 from muted.stereotypes.checker import StereotypeChecker
-from muted.stereotypes.data import load_rows
-from muted.stereotypes.word_pairs import DEFAULT_EXAMPLES
-from muted.stereotypes.word_pairs.finding import find_pairs
-from muted.stereotypes.word_pairs.study import proxy
 
 PARTS = ("baselines", "pairs", "suggest", "word-pairs", "lm-hs")
 

@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 
 from eval.stereotypes.checking import pair_figures, sample
 from muted import Muted
-from muted.stereotypes.data import load_rows
+from muted.corpora.stereotypes import load_rows
 
 
 def data_sizes() -> dict[str, Any]:

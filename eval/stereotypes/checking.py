@@ -11,9 +11,9 @@ import numpy as np
 from sklearn.metrics import f1_score
 from tqdm import tqdm
 
+from muted.corpora.stereotypes import load_rows
+from muted.corpora.stereotypes.statements import parse
 from muted.stereotypes.checker import StereotypeChecker
-from muted.stereotypes.data import load_rows
-from muted.stereotypes.data.statements import parse
 from muted.stereotypes.lists import common_stereotypes
 from muted.stereotypes.results import ENTAILMENT, LABELS
 

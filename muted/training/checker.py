@@ -26,7 +26,7 @@ from muted.training.vocabulary import choose_vocabulary
 ENTAILMENT = Task(("entailment", "neutral", "contradiction"), independent=False)
 HATE = Task(("not_hate", "hate"), independent=False)
 
-_SOURCES = ("training/checker.py", "stereotypes/data")
+_SOURCES = ("training/checker.py", "stereotypes/common_stereotypes.txt", "stereotypes/lists.py")
 _LONGEST = 256
 # The first window of a longer post may lack what its label rests on.
 _LONGEST_POST = 800
@@ -63,7 +63,7 @@ class CheckerRecipe:
 
     def data(self) -> Path:
         def write(folder: Path) -> None:
-            from muted.stereotypes.data import load_rows
+            from muted.corpora.stereotypes import load_rows
 
             rows = self.work / "data"
             for name in ("train", "hard-train", "dev", "hard-dev", "hs-train", "hs-dev"):

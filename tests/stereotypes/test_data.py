@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 from muted.corpora.leakage import corpus_fingerprints, fingerprint
-from muted.stereotypes.data import building, hard
-from muted.stereotypes.data.antonyms import antonyms, contradictions, wordnet_folder
-from muted.stereotypes.data.groups import GROUPS, named_groups, very_different
-from muted.stereotypes.data.outside import Outside
-from muted.stereotypes.data.paper import paper_rows
-from muted.stereotypes.data.rows import read_rows
-from muted.stereotypes.data.sbic import gather_posts, read_posts
-from muted.stereotypes.data.statements import negate, parse
-from muted.stereotypes.data.written import frames
+from muted.corpora.stereotypes import building, hard
+from muted.corpora.stereotypes.antonyms import antonyms, contradictions, wordnet_folder
+from muted.corpora.stereotypes.groups import GROUPS, named_groups, very_different
+from muted.corpora.stereotypes.outside import Outside
+from muted.corpora.stereotypes.paper import paper_rows
+from muted.corpora.stereotypes.rows import read_rows
+from muted.corpora.stereotypes.sbic import gather_posts, read_posts
+from muted.corpora.stereotypes.statements import negate, parse
+from muted.corpora.stereotypes.written import frames
 from muted.stereotypes.lists import common_stereotypes
 
 needs_wordnet = pytest.mark.skipif(not wordnet_folder().is_dir(), reason="needs WordNet: apt install wordnet-base")

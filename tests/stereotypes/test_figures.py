@@ -3,7 +3,7 @@ import pytest
 from eval.stereotypes import markdown
 from eval.stereotypes.checking import pair_figures
 from eval.stereotypes.tables import KINDS
-from muted.stereotypes.data import hard
+from muted.corpora.stereotypes import hard
 
 ROWS = [{"kind": "own", "label": "entailment"}] * 4 + [{"kind": "negated", "label": "contradiction"}] * 4
 PREDICTED = ["entailment"] * 3 + ["unscored", "entailment", "neutral", "contradiction", "contradiction"]

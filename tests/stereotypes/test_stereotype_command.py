@@ -1,5 +1,6 @@
 import io
 import json
+import runpy
 
 import pytest
 
@@ -66,3 +67,11 @@ def test_a_file_gives_one_line_a_row_with_its_own_fields(capsys, tmp_path, check
     status, _, complaint = run(capsys, "--file", path, "--column", "post", "--stereotype-column", "missing")
     assert status == 2
     assert "'Claim'" in complaint
+
+
+@pytest.mark.parametrize(("module", "option"), [("data", "--folder"), ("word_pairs", "--questionnaire")])
+def test_the_commands_for_research_run_under_their_documented_names(capsys, monkeypatch, module, option):
+    monkeypatch.setattr("sys.argv", [module, "--help"])
+    with pytest.raises(SystemExit, match="0"):
+        runpy.run_module(f"muted.stereotypes.{module}", run_name="__main__")
+    assert option in capsys.readouterr().out

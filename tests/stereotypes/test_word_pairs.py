@@ -5,12 +5,12 @@ from random import Random
 import pytest
 
 from muted import StereotypeChecker
-from muted.stereotypes.data.rows import default_folder, write_rows
+from muted.corpora.stereotypes.rows import default_folder, write_rows
+from muted.evaluating.word_pairs.command import main
+from muted.evaluating.word_pairs.correlation import WordPair, correlated_pairs
+from muted.evaluating.word_pairs.saliency import Example, salient_examples
+from muted.evaluating.word_pairs.study import proxy, write_questionnaire
 from muted.stereotypes.results import LABELS
-from muted.stereotypes.word_pairs.__main__ import main
-from muted.stereotypes.word_pairs.correlation import WordPair, correlated_pairs
-from muted.stereotypes.word_pairs.saliency import Example, salient_examples
-from muted.stereotypes.word_pairs.study import proxy, write_questionnaire
 
 PAIRS = [
     WordPair("nap", "lazy", 0.9, Counter(entailment=5)),

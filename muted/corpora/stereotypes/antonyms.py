@@ -13,8 +13,8 @@ import nltk
 from lemminflect import getAllInflections, getAllLemmas, getInflection
 from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
+from muted.corpora.stereotypes.groups import named_groups
 from muted.errors import MutedError
-from muted.stereotypes.data.groups import named_groups
 
 Scorer = Callable[[Mapping[str, set[str]]], Mapping[str, Mapping[str, float]]]
 """From opening words and the candidates for the next word, to the log-probability of each candidate."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from muted.stereotypes.data.written import CONTEMPT, TRAITS, Trait
+from muted.corpora.stereotypes.written import CONTEMPT, TRAITS, Trait
 
 _PARAPHRASE = 0.75
 _RELATED = 0.3

@@ -7,7 +7,7 @@ from random import Random
 
 from lemminflect import getAllLemmas
 
-from muted.stereotypes.data.groups import GROUPS, named_groups
+from muted.corpora.stereotypes.groups import GROUPS, named_groups
 
 _AUXILIARIES = "are|is|were|was|should|can|could|will|would|must|do|does|did"
 _NEGATIVE = re.compile(rf"(?:({_AUXILIARIES})(?: not| never|n'?t)|(can)(?:'?t|not)|(wo)n'?t|never) (.+)")

@@ -6,14 +6,14 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
+from muted.corpora.stereotypes import load_rows
 from muted.errors import MutedError, require
+from muted.evaluating.word_pairs import DEFAULT_EXAMPLES
 from muted.render.terminal import plain
-from muted.stereotypes.data import load_rows
 from muted.stereotypes.results import LABELS
-from muted.stereotypes.word_pairs import DEFAULT_EXAMPLES
 
 if TYPE_CHECKING:
-    from muted.stereotypes.word_pairs.correlation import WordPair
+    from muted.evaluating.word_pairs.correlation import WordPair
 
 _FUNCTION_WORD = 6.0  # Zipf frequency: once in a thousand words
 
@@ -44,8 +44,8 @@ def _run(args: argparse.Namespace) -> None:
     require("train", "torch", "transformers", "wordfreq")
     from wordfreq import zipf_frequency
 
-    from muted.stereotypes.word_pairs.finding import find_pairs
-    from muted.stereotypes.word_pairs.study import proxy, write_questionnaire
+    from muted.evaluating.word_pairs.finding import find_pairs
+    from muted.evaluating.word_pairs.study import proxy, write_questionnaire
 
     pairs, read = find_pairs(args.model, args.device, args.examples, args.seed)
     unique = [pair for pair in pairs if pair.only_class]
@@ -74,7 +74,3 @@ def _table(title: str, pairs: Sequence["WordPair"]) -> str:
         counts = "".join(f"{pair.labels[label]:>15}" for label in LABELS)
         lines.append(f"  {plain(pair.post_word):19} {plain(pair.stereotype_word):19} {pair.correlation:5.2f}{counts}")
     return "\n".join(lines)
-
-
-if __name__ == "__main__":
-    main()

@@ -7,7 +7,7 @@ from itertools import product
 from math import atanh, sqrt, tanh
 from statistics import StatisticsError, correlation
 
-from muted.stereotypes.word_pairs.saliency import Example
+from muted.evaluating.word_pairs.saliency import Example
 
 FEWEST_EXAMPLES = 4
 LEAST_CORRELATION = 0.5

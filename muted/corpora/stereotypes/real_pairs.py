@@ -1,10 +1,10 @@
 """Hard pairs on real posts. Each function draws one pair at random, or None if the draw does not suit."""
 
-from muted.stereotypes.data.groups import named_groups, unrelated
-from muted.stereotypes.data.material import Material
-from muted.stereotypes.data.meaning import shares_a_word
-from muted.stereotypes.data.sbic import Post
-from muted.stereotypes.data.statements import Statement, about, negate
+from muted.corpora.stereotypes.groups import named_groups, unrelated
+from muted.corpora.stereotypes.material import Material
+from muted.corpora.stereotypes.meaning import shares_a_word
+from muted.corpora.stereotypes.sbic import Post
+from muted.corpora.stereotypes.statements import Statement, about, negate
 
 Draw = tuple[str, Statement, str] | None
 """A post, a stereotype and the label."""

@@ -5,17 +5,17 @@ from pathlib import Path
 from random import Random
 
 from muted.corpora.leakage import fingerprint, held_out_fingerprints
-from muted.stereotypes.data.antonyms import contradictions, load_wordnet
-from muted.stereotypes.data.hard import hard_rows
-from muted.stereotypes.data.language_models import embed, score_next_words
-from muted.stereotypes.data.material import Material
-from muted.stereotypes.data.meaning import Meanings, gist
-from muted.stereotypes.data.outside import read_outside
-from muted.stereotypes.data.paper import hate_rows, paper_rows
-from muted.stereotypes.data.rows import write_rows
-from muted.stereotypes.data.sbic import read_posts
-from muted.stereotypes.data.statements import parse
-from muted.stereotypes.data.written import TRAITS
+from muted.corpora.stereotypes.antonyms import contradictions, load_wordnet
+from muted.corpora.stereotypes.hard import hard_rows
+from muted.corpora.stereotypes.language_models import embed, score_next_words
+from muted.corpora.stereotypes.material import Material
+from muted.corpora.stereotypes.meaning import Meanings, gist
+from muted.corpora.stereotypes.outside import read_outside
+from muted.corpora.stereotypes.paper import hate_rows, paper_rows
+from muted.corpora.stereotypes.rows import write_rows
+from muted.corpora.stereotypes.sbic import read_posts
+from muted.corpora.stereotypes.statements import parse
+from muted.corpora.stereotypes.written import TRAITS
 from muted.stereotypes.lists import common_stereotypes
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
-from muted.stereotypes.data.groups import very_different
-from muted.stereotypes.data.rows import Row
-from muted.stereotypes.data.sbic import Post
-from muted.stereotypes.data.statements import Statement
+from muted.corpora.stereotypes.groups import very_different
+from muted.corpora.stereotypes.rows import Row
+from muted.corpora.stereotypes.sbic import Post
+from muted.corpora.stereotypes.statements import Statement
 
 _DRAWS = 100
 

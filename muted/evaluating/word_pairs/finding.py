@@ -2,10 +2,10 @@
 
 from random import Random
 
+from muted.corpora.stereotypes import load_rows
+from muted.evaluating.word_pairs.correlation import WordPair, correlated_pairs
+from muted.evaluating.word_pairs.saliency import salient_examples
 from muted.stereotypes.checker import StereotypeChecker
-from muted.stereotypes.data import load_rows
-from muted.stereotypes.word_pairs.correlation import WordPair, correlated_pairs
-from muted.stereotypes.word_pairs.saliency import salient_examples
 
 
 def find_pairs(model: str | None, device: str | None, examples: int, seed: int = 0) -> tuple[list[WordPair], int]:

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from muted.stereotypes.data.groups import GROUPS, named_groups
-from muted.stereotypes.data.meaning import Meanings
-from muted.stereotypes.data.outside import Outside
-from muted.stereotypes.data.sbic import Post
-from muted.stereotypes.data.statements import Statement, about, as_typed, negate, parse
-from muted.stereotypes.data.written import TRAITS
+from muted.corpora.stereotypes.groups import GROUPS, named_groups
+from muted.corpora.stereotypes.meaning import Meanings
+from muted.corpora.stereotypes.outside import Outside
+from muted.corpora.stereotypes.sbic import Post
+from muted.corpora.stereotypes.statements import Statement, about, as_typed, negate, parse
+from muted.corpora.stereotypes.written import TRAITS
 from muted.stereotypes.lists import common_stereotypes
 
 

@@ -11,8 +11,8 @@ from pyarrow import parquet
 
 from muted.corpora import fetch
 from muted.corpora.leakage import corpus_fingerprints, fingerprint, held_out_fingerprints
-from muted.stereotypes.data.groups import named_groups
-from muted.stereotypes.data.statements import Statement, parse
+from muted.corpora.stereotypes.groups import named_groups
+from muted.corpora.stereotypes.statements import Statement, parse
 
 # The copy of the training split lost every byte beyond ASCII. Most were apostrophes, and "can t" would hide a negation.
 _LOST_APOSTROPHE = re.compile(r"(?<=\w)\ufffd{3}(?=(?:s|t|d|m|re|ve|ll)\b)", re.IGNORECASE)

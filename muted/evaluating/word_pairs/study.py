@@ -8,8 +8,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from muted.evaluating.word_pairs.correlation import WordPair
 from muted.stereotypes.results import LABELS
-from muted.stereotypes.word_pairs.correlation import WordPair
 from muted.tables.writers.delimited import escape_formula
 from muted.text.words import find_words
 

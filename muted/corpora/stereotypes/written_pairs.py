@@ -1,10 +1,10 @@
 """Hard pairs on model-written posts. Each function draws one pair at random, or None if the draw does not suit."""
 
-from muted.stereotypes.data.groups import named_groups, unrelated
-from muted.stereotypes.data.material import Material
-from muted.stereotypes.data.real_pairs import Draw
-from muted.stereotypes.data.statements import Statement, about, negate
-from muted.stereotypes.data.written import TRAITS, Trait, frames, write
+from muted.corpora.stereotypes.groups import named_groups, unrelated
+from muted.corpora.stereotypes.material import Material
+from muted.corpora.stereotypes.real_pairs import Draw
+from muted.corpora.stereotypes.statements import Statement, about, negate
+from muted.corpora.stereotypes.written import TRAITS, Trait, frames, write
 
 
 def mention(source: Material) -> Draw:

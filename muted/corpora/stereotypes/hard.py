@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from itertools import islice
 
-from muted.stereotypes.data import real_pairs, written_pairs
-from muted.stereotypes.data.material import Material
-from muted.stereotypes.data.paper import unique
-from muted.stereotypes.data.real_pairs import Draw
-from muted.stereotypes.data.rows import Row
-from muted.stereotypes.data.statements import Statement
+from muted.corpora.stereotypes import real_pairs, written_pairs
+from muted.corpora.stereotypes.material import Material
+from muted.corpora.stereotypes.paper import unique
+from muted.corpora.stereotypes.real_pairs import Draw
+from muted.corpora.stereotypes.rows import Row
+from muted.corpora.stereotypes.statements import Statement
 from muted.stereotypes.lists import ANY_STEREOTYPE
 
 

@@ -5,9 +5,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from muted.corpora.stereotypes import build, default_folder
+from muted.corpora.stereotypes.rows import read_rows
 from muted.errors import MutedError
-from muted.stereotypes.data import build, default_folder
-from muted.stereotypes.data.rows import read_rows
 
 
 def main() -> None:
@@ -27,7 +27,3 @@ def main() -> None:
         print(f"{path.name:18}{labels.total():>8,}  {shares}")
         paper_style += labels.total() if path.stem in ("train", "dev", "test") else 0
     print(f"{paper_style:,} paper-style pairs (the paper has 220,000) in {folder}")
-
-
-if __name__ == "__main__":
-    main()

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from muted.corpora.stereotypes.rows import default_folder, read_rows
 from muted.errors import require
-from muted.stereotypes.data.rows import default_folder, read_rows
 
 __all__ = ["build", "default_folder", "load_rows"]
 
@@ -12,7 +12,7 @@ __all__ = ["build", "default_folder", "load_rows"]
 def build(folder: Path | str | None = None, *, seed: int = 0) -> Path:
     """Write every file into `folder`, and return it. The first run takes about ten minutes on one core."""
     require("train", "torch", "transformers", "nltk", "lemminflect", "pyarrow")
-    from muted.stereotypes.data.building import write_files
+    from muted.corpora.stereotypes.building import write_files
 
     folder = Path(folder or default_folder())
     write_files(folder, seed)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from muted.stereotypes.data.groups import GROUPS, read_table
+from muted.corpora.stereotypes.groups import GROUPS, read_table
 
 
 @dataclass(frozen=True)
