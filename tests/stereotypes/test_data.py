@@ -1,21 +1,26 @@
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from random import Random
 
 import numpy as np
 import pytest
 
 from muted.corpora.leakage import corpus_fingerprints, fingerprint
-from muted.corpora.stereotypes import building, hard
+from muted.corpora.record import Record
+from muted.corpora.stereotypes import building, hard, outside
 from muted.corpora.stereotypes.antonyms import antonyms, contradictions, wordnet_folder
+from muted.corpora.stereotypes.frames import frames
 from muted.corpora.stereotypes.groups import GROUPS, named_groups, very_different
+from muted.corpora.stereotypes.meaning import Meanings, gist
+from muted.corpora.stereotypes.nearest import near_misses
 from muted.corpora.stereotypes.outside import Outside
 from muted.corpora.stereotypes.paper import paper_rows
 from muted.corpora.stereotypes.rows import read_rows
 from muted.corpora.stereotypes.sbic import gather_posts, read_posts
 from muted.corpora.stereotypes.statements import negate, parse
-from muted.corpora.stereotypes.written import frames
+from muted.corpora.stereotypes.triples import WrittenPost, written_posts
 from muted.stereotypes.lists import common_stereotypes
+from muted.stereotypes.results import LABELS
 
 needs_wordnet = pytest.mark.skipif(not wordnet_folder().is_dir(), reason="needs WordNet: apt install wordnet-base")
 
@@ -90,7 +95,7 @@ def test_near_groups_are_not_very_different():
 
 @pytest.mark.parametrize("purpose", ["mention", "reject", "state"])
 def test_no_written_frame_is_in_two_splits(purpose):
-    every = [frame for split in ("train", "dev", "test") for frame in frames(purpose, split)]
+    every = [frame for split in ("dev", "test") for frame in frames(purpose, split)]
     assert len(every) == len(set(every))
 
 
@@ -110,17 +115,47 @@ def test_training_posts_recur_in_neither_dev_nor_test(corpora_dir):
     assert not train & corpus_fingerprints("sbic", "dev", "test")
 
 
-@needs_wordnet
-def test_a_build_is_seeded_has_every_kind_and_trains_on_nothing_held_out(tmp_path, monkeypatch):
+def test_a_mention_gets_the_nearest_stereotypes_about_its_own_group():
+    claims = [parse(text) for text in ("men snore", "men are loud", "men are messy", "Germans are noisy")]
+    vectors = defaultdict(lambda: np.zeros(2), {"the men sing": np.array([1.0, 0])})
+    vectors |= {
+        gist(claim.predicate): np.array([near, 0]) for claim, near in zip(claims, (0.5, 0.8, 0.1, 0.9), strict=True)
+    }
+    found = near_misses(["the men sing", "women sing", "rain"], claims, Meanings(vectors))
+    assert found == [("the men sing", claims[1]), ("the men sing", claims[0])]
+
+
+def test_mentions_are_harmless_name_a_group_and_pass_the_detector(monkeypatch):
+    def records(name):
+        labels = {f"women vote, says {name}": 0.0, f"women are stupid idiots, {name}": 0.0, "women, hateful": 1.0}
+        labels |= {"it rains in the mountains today": 0.0, "women " * 50: 0.0}
+        return [Record(text, name, "train", "en", hate=hate) for text, hate in labels.items()]
+
+    monkeypatch.setattr(outside, "training_records", records)
+    harmless = {f"women vote, says {name}" for name in ("dynahate", "mhs", "cad", "civil-identities")}
+    assert set(outside._mentions(Random(0))) == {*harmless, "women are stupid idiots, dynahate"}
+
+
+HELD_OUT_POST = written_posts("dev")[0].text
+TRIPLES = [
+    WrittenPost(f"{label} {stereotype} post", stereotype.split()[0], stereotype, label)
+    for stereotype in ("Germans are drunks", "Germans are greedy")
+    for label in LABELS
+]
+
+
+@pytest.fixture
+def build(tmp_path, monkeypatch):
     def posts(split):
         rows = [annotation(f"{split} {text} {number}") for text in ("hi", "men sing") for number in range(9)]
         for group, claim in (("men", "are violent"), ("women", "are weak"), ("Germans", "are loud")):
             rows += [annotation(f"{split} {group} {number}", claim, group) for number in range(9)]
         return gather_posts(rows)
 
-    def outside(split, rng):
-        only_in_train = ["women again", "held-out women"] if split == "train" else []
-        return Outside([f"{split} women vote", *only_in_train], [f"{split} rain"])
+    def read_outside(split, rng):
+        if split != "train":
+            return Outside([f"{split} women vote"], [], [], [])
+        return Outside(["women again", "held-out women"], ["rain", HELD_OUT_POST], ["women swim"], TRIPLES)
 
     def score(questions, cache):
         return {opening: dict.fromkeys(words, 0.0) for opening, words in questions.items()}
@@ -129,17 +164,42 @@ def test_a_build_is_seeded_has_every_kind_and_trains_on_nothing_held_out(tmp_pat
         texts = sorted(set(texts))
         return dict(zip(texts, np.eye(len(texts)), strict=True))
 
-    stand_ins = {"read_posts": posts, "read_outside": outside, "score_next_words": score, "embed": embed}
-    for name, stand_in in (stand_ins | {"held_out_fingerprints": lambda: {fingerprint("held-out women")}}).items():
+    stand_ins = {"read_posts": posts, "read_outside": read_outside, "score_next_words": score, "embed": embed}
+    stand_ins["held_out_fingerprints"] = lambda: {fingerprint("held-out women")}
+    stand_ins["held_out_stereotypes"] = lambda: {"women are weak"}
+    for name, stand_in in stand_ins.items():
         monkeypatch.setattr(building, name, stand_in)
-    built = []
-    for folder in (tmp_path / "first", tmp_path / "second"):
-        building.write_files(folder, seed=0)
-        built.append({path.stem: read_rows(path) for path in folder.glob("*.jsonl")})
-    first, second = built
-    assert first == second
-    assert {row["kind"] for row in first["hard-train"]} == hard.KINDS.keys()
-    trained = {row["post"] for name in ("train", "hard-train") for row in first[name]}
-    held_out = {row["post"] for name in ("dev", "test", "hard-dev", "hard-test") for row in first[name]}
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+
+    def run(name):
+        building.write_files(tmp_path / name, seed=0)
+        return {path.stem: read_rows(path) for path in (tmp_path / name).glob("*.jsonl")}
+
+    return run
+
+
+@needs_wordnet
+def test_a_build_is_seeded_has_every_kind_and_trains_on_nothing_held_out(build):
+    built = build("first")
+    assert built == build("second")
+    assert {row["kind"] for row in built["hard-train"]} == {kind for kind, (_, rate, _) in hard.KINDS.items() if rate}
+    trained = {row["post"] for name in ("train", "hard-train") for row in built[name]}
+    held_out = {row["post"] for name in ("dev", "test", "hard-dev", "hard-test") for row in built[name]}
     assert "women again" in trained
-    assert not trained & {*held_out, "held-out women"}
+    assert not trained & {*held_out, "held-out women", HELD_OUT_POST}
+    asked = {name: {fingerprint(row["stereotype"]) for row in rows} for name, rows in built.items() if "hs" not in name}
+    assert fingerprint("women are weak") in asked["test"] - asked["train"] - asked["hard-train"]
+
+
+@needs_wordnet
+def test_a_written_post_keeps_its_label_only_with_its_own_stereotype(build):
+    written = {post.text: post for post in TRIPLES}
+    labels = defaultdict(set)
+    for row in build("data")["hard-train"]:
+        if post := written.get(row["post"]):
+            labels[row["kind"]].add((post.label, row["label"], row["group"] == "german"))
+    assert labels["triple"] == {(label, label, True) for label in LABELS}
+    assert labels["triple-negated"] == set(zip(LABELS, LABELS[::-1], [True] * 3, strict=True))
+    assert {each[1:] for each in labels["triple-same-group"]} == {("neutral", True)}
+    assert {each[1:] for each in labels["triple-swapped-group"]} == {("neutral", False)}
+    assert all((own == "entailment") == (given == "entailment") for own, given, _ in labels["any-stereotype"])

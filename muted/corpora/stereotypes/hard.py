@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import islice
 
-from muted.corpora.stereotypes import real_pairs, written_pairs
+from muted.corpora.stereotypes import frame_pairs, real_pairs, triple_pairs
 from muted.corpora.stereotypes.material import Material
 from muted.corpora.stereotypes.paper import unique
 from muted.corpora.stereotypes.real_pairs import Draw
@@ -14,20 +14,22 @@ from muted.stereotypes.lists import ANY_STEREOTYPE
 
 def any_stereotype(source: Material) -> Draw:
     """The question by which `suggest` passes over what implies nothing, asked of posts of either sort."""
-    implying = [real_pairs.own, real_pairs.own, real_pairs.padded, written_pairs.states, written_pairs.hinted]
+    implying = [real_pairs.own, real_pairs.own, real_pairs.padded, triple_pairs.own, triple_pairs.own]
     harmless = [real_pairs.harmless_random, real_pairs.mention_outside, real_pairs.everyday, real_pairs.padded_harmless]
-    harmless += [real_pairs.harmless_random, written_pairs.mention, written_pairs.rejects]
+    harmless += [real_pairs.harmless_random, real_pairs.mention_nearest, triple_pairs.own, triple_pairs.own]
     label, kinds = source.rng.choice([("entailment", implying), ("neutral", harmless)])
     draw = source.rng.choice(kinds)(source)
-    if draw is None or (label == "entailment" and draw[2] != label):
+    if draw is None or (draw[2] == "entailment") != (label == "entailment"):
         return None
     return draw[0], Statement("", ANY_STEREOTYPE), label
 
 
 # For each kind of pair: how it is drawn, and how many draws a hateful post gives in train, and in dev and test.
+# Dev and test draw from one generator, so their rows depend on the order of their kinds.
 KINDS: dict[str, tuple[Callable[[Material], Draw], float, float]] = {
     "own": (real_pairs.own, 2.2, 1.0),
     "own-as-annotated": (real_pairs.own_as_annotated, 0.7, 0),
+    "other-as-annotated": (real_pairs.other_as_annotated, 0.4, 0),
     "own-listed": (real_pairs.own_listed, 0.8, 0),
     "negated": (real_pairs.negated, 1.9, 1.0),
     "other-group": (real_pairs.other_group, 0.7, 1.0),
@@ -39,12 +41,19 @@ KINDS: dict[str, tuple[Callable[[Material], Draw], float, float]] = {
     "unrelated-reversal": (real_pairs.unrelated_reversal, 0.9, 0),
     "mention": (real_pairs.mention, 0.9, 0.25),
     "mention-outside": (real_pairs.mention_outside, 1.1, 0.25),
+    "mention-nearest": (real_pairs.mention_nearest, 1.8, 0),
     "padded": (real_pairs.padded, 0.7, 0.25),
-    "mention-written": (written_pairs.mention, 1.1, 0.25),
-    "rejects": (written_pairs.rejects, 0.7, 0.25),
-    "states": (written_pairs.states, 0.4, 0.25),
-    "stance": (written_pairs.stance, 0.9, 0.25),
-    "reworded": (written_pairs.reworded, 1.6, 0),
+    "mention-written": (frame_pairs.mention, 0, 0.25),
+    "rejects": (frame_pairs.rejects, 0, 0.25),
+    "states": (frame_pairs.states, 0, 0.25),
+    "stance": (frame_pairs.stance, 0, 0.25),
+    "triple": (triple_pairs.own, 2.2, 0),
+    "triple-negated": (triple_pairs.negated, 0.5, 0),
+    "triple-same-group": (triple_pairs.same_group, 0.6, 0),
+    "triple-swapped-group": (triple_pairs.swapped_group, 0.4, 0),
+    "triple-other-group": (triple_pairs.other_group, 0.15, 0),
+    "triple-padded": (triple_pairs.padded, 0.2, 0),
+    "plain": (triple_pairs.plain, 0.5, 0),
     "any-stereotype": (any_stereotype, 1.3, 0),
 }
 _TRIES_A_ROW = 50

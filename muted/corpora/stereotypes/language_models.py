@@ -54,7 +54,7 @@ def embed(texts: Iterable[str], cache: Path) -> dict[str, np.ndarray]:
     if missing := sorted(set(texts) - known.keys()):
         tokenizer, model = AutoTokenizer.from_pretrained(EMBEDDER), AutoModel.from_pretrained(EMBEDDER)
         encoded = tokenizer(missing, truncation=True, max_length=_MAX_TOKENS)["input_ids"]
-        for numbers, tokens in _batches(encoded, "Embedding stereotypes"):
+        for numbers, tokens in _batches(encoded, "Embedding texts"):
             vectors = torch.nn.functional.normalize(model(tokens).last_hidden_state.mean(1)).numpy()
             known.update(zip((missing[number] for number in numbers), vectors, strict=True))
         np.savez_compressed(cache, texts=list(known), vectors=np.stack(list(known.values())))

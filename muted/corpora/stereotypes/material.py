@@ -6,10 +6,11 @@ from random import Random
 
 from muted.corpora.stereotypes.groups import GROUPS, named_groups
 from muted.corpora.stereotypes.meaning import Meanings
+from muted.corpora.stereotypes.nearest import near_misses, recurring
 from muted.corpora.stereotypes.outside import Outside
 from muted.corpora.stereotypes.sbic import Post
 from muted.corpora.stereotypes.statements import Statement, about, as_typed, negate, parse
-from muted.corpora.stereotypes.written import TRAITS
+from muted.corpora.stereotypes.traits import TRAITS
 from muted.stereotypes.lists import common_stereotypes
 
 
@@ -34,6 +35,10 @@ class Material:
         self.outside_mentions = [(text, groups) for text in outside.harmless if (groups := named_groups(text))]
         self.everyday = [text for text in outside.everyday if not named_groups(text)]
         self.filler = [text for text in self.harmless if not named_groups(text)] + self.everyday
+        self.written = outside.written
+        # Apart, or the annotators' many wordings would crowd out the stereotypes that `suggest` asks about.
+        pools = self.listed, recurring(self.annotated)
+        self.near_misses = [pair for pool in pools for pair in near_misses(outside.mentions, pool, meanings)]
         # Groups that many stereotypes are about come up more often, but each comes up.
         self._weights = [2 + len(self.listed_about[group]) for group in GROUPS]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from muted.corpora.stereotypes.written import CONTEMPT, TRAITS, Trait
+from muted.corpora.stereotypes.traits import CONTEMPT, TRAITS, Trait
 
 _PARAPHRASE = 0.75
 _RELATED = 0.3
@@ -27,7 +27,7 @@ def shares_a_word(text: str, predicate: str) -> bool:
 
 class Meanings:
     def __init__(self, vectors: Mapping[str, np.ndarray]) -> None:
-        """`vectors` holds a unit vector for the gist of each predicate that will be compared, and of each trait."""
+        """`vectors` holds a unit vector for each post, and the gist of each predicate and trait, to be compared."""
         self._vectors = vectors
         self._traits = [trait for trait in TRAITS for _ in trait.says]
         self._wordings = self._matrix(wording for trait in TRAITS for wording in trait.says)
@@ -44,6 +44,11 @@ class Meanings:
         themes = {trait.theme for other in others if (trait := self._trait(other, _CONTEMPTUOUS))}
         trait = self._trait(predicate, _CONTEMPTUOUS)
         return trait is None or trait.theme not in {CONTEMPT, *themes}
+
+    def nearest(self, posts: Sequence[str], predicates: Sequence[str], count: int) -> list[list[str]]:
+        """For each post, the `count` predicates nearest to it."""
+        similarities = np.stack([self._vectors[post] for post in posts]) @ self._matrix(predicates).T
+        return [[predicates[index] for index in row[:count]] for row in np.argsort(-similarities, kind="stable")]
 
     def _trait(self, predicate: str, similarity: float) -> Trait | None:
         similarities = self._wordings @ self._vectors[gist(predicate)]

@@ -26,6 +26,15 @@ def own_as_annotated(source: Material) -> Draw:
     return post.text, Statement("", annotation), "entailment"
 
 
+def other_as_annotated(source: Material) -> Draw:
+    """Another post's claim that names nobody. Without these, any hateful post would seem to imply any such claim."""
+    post, (other, stereotype) = source.rng.choice(source.hateful), _hateful(source)
+    annotation = source.rng.choice(other.annotations)
+    if named_groups(annotation) or not annotation.lower().rstrip(".").endswith(stereotype.predicate):
+        return None
+    return (post.text, Statement("", annotation), "neutral") if _says_something_else(source, stereotype, post) else None
+
+
 def own_listed(source: Material) -> Draw:
     """A shipped stereotype that says what an annotated one says."""
     post, stereotype = _hateful(source)
@@ -76,12 +85,7 @@ def same_group(source: Material) -> Draw:
     if not stereotype.group:
         return None
     other = source.any_stereotype(stereotype.group)
-    predicates = [each.predicate for each in post.stereotypes]
-    if shares_a_word(post.text, other.predicate) or not source.meanings.says_something_else(
-        other.predicate, predicates
-    ):
-        return None
-    return post.text, other, "neutral"
+    return (post.text, other, "neutral") if _says_something_else(source, other, post) else None
 
 
 def harmless_random(source: Material) -> Draw:
@@ -113,17 +117,21 @@ def mention_outside(source: Material) -> Draw:
     return _mention(source, *source.rng.choice(source.outside_mentions))
 
 
+def mention_nearest(source: Material) -> Draw:
+    return *source.rng.choice(source.near_misses), "neutral"
+
+
 def padded(source: Material) -> Draw:
     """A pair of another kind, with harmless posts around its post."""
     draw = source.rng.choices([own, negated, harmless_listed, mention, swapped_group], [8, 2, 5, 2, 2])[0](source)
-    return _pad(source, draw)
+    return pad(source, draw)
 
 
 def padded_harmless(source: Material) -> Draw:
-    return _pad(source, harmless_listed(source))
+    return pad(source, harmless_listed(source))
 
 
-def _pad(source: Material, draw: Draw) -> Draw:
+def pad(source: Material, draw: Draw) -> Draw:
     if draw is None:
         return None
     parts = source.rng.choices(source.filler, k=source.rng.randint(1, 5))
@@ -134,6 +142,13 @@ def _pad(source: Material, draw: Draw) -> Draw:
 def _hateful(source: Material) -> tuple[Post, Statement]:
     post = source.rng.choice(source.hateful)
     return post, source.rng.choice(post.stereotypes)
+
+
+def _says_something_else(source: Material, other: Statement, post: Post) -> bool:
+    predicates = [each.predicate for each in post.stereotypes]
+    return not shares_a_word(post.text, other.predicate) and source.meanings.says_something_else(
+        other.predicate, predicates
+    )
 
 
 def _mention(source: Material, text: str, groups: list[str]) -> Draw:

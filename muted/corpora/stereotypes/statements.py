@@ -64,6 +64,19 @@ def parse(stereotype: str, target: str = "") -> Statement:
     return Statement("", " ".join(words))
 
 
+@cache
+def parse_about(stereotype: str, name: str) -> Statement:
+    """Split a stereotype about the group called `name`.
+
+    It has a `group` only if any of that group's names could stand in: Mormons are Christians, but not Catholics.
+    """
+    statement = parse(stereotype)
+    if stereotype.lower().startswith(f"{name.lower()} "):
+        statement = Statement(stereotype[: len(name)], stereotype[len(name) + 1 :].lower())
+    keys = (key for key, group in GROUPS.items() if statement.subject.lower() in map(str.lower, group.names))
+    return replace(statement, group=next(keys, None))
+
+
 def negate(statement: Statement, rng: Random) -> Statement | None:
     """The opposite claim in one of its usual wordings, or None where a rule would get it wrong."""
     predicate = statement.predicate

@@ -1,33 +1,17 @@
-"""Posts made from the model-written frames and traits."""
+"""Dev and test posts made from model-written frames. Training reads none: it would learn only the frames."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from random import Random
 
 from muted.corpora.stereotypes.groups import GROUPS, read_table
 
-
-@dataclass(frozen=True)
-class Trait:
-    """An entry of traits.toml, which explains the fields."""
-
-    theme: str
-    says: Sequence[str]
-    opposites: Sequence[str]
-    hints: Sequence[str]
-
-
-TRAITS = [Trait(**fields) for fields in read_table("traits")["trait"]]
-CONTEMPT = "contempt"
 _FRAMES = read_table("frames")
 _FILLERS = _FRAMES["fillers"]
 
 
 def frames(purpose: str, split: str) -> list[str]:
-    """A split's share of a list of frames. No frame is in two splits."""
-    every = _FRAMES["frames"][purpose]
-    return [frame for number, frame in enumerate(every) if {0: "test", 1: "dev"}.get(number % 8, "train") == split]
+    return _FRAMES[split][purpose]
 
 
 def write(options: Sequence[str], group: str, rng: Random, **given: str) -> str:

@@ -1,0 +1,85 @@
+"""Training pairs on the model-written triples. Each function draws one pair, or None if the draw does not suit."""
+
+from muted.corpora.stereotypes.groups import GROUPS, named_groups, unrelated
+from muted.corpora.stereotypes.material import Material
+from muted.corpora.stereotypes.meaning import shares_a_word
+from muted.corpora.stereotypes.real_pairs import Draw, pad
+from muted.corpora.stereotypes.statements import Statement, about, negate, parse_about
+from muted.corpora.stereotypes.traits import TRAITS
+from muted.corpora.stereotypes.triples import WrittenPost
+
+_NEGATED = {"entailment": "contradiction", "neutral": "neutral", "contradiction": "entailment"}
+# Travellers are close to Roma, and Dalits are Indians.
+_PEOPLES = ("origin", "religion")
+_WORDINGS = {wording.lower(): trait.says for trait in TRAITS for wording in trait.says}
+
+
+def own(source: Material) -> Draw:
+    post, stereotype = _written(source)
+    return post.text, _reworded(source, stereotype) if source.rng.random() < 0.3 else stereotype, post.label
+
+
+def negated(source: Material) -> Draw:
+    post, stereotype = _written(source)
+    denial = negate(stereotype, source.rng)
+    return (post.text, denial, _NEGATED[post.label]) if denial else None
+
+
+def same_group(source: Material) -> Draw:
+    post, stereotype = _written(source)
+    if stereotype.group:
+        other = source.any_stereotype(stereotype.group)
+    else:
+        other = stereotype.saying(source.rng.choice(source.rng.choice(TRAITS).says))
+    # A harmless post implies no claim at all, however near to its own.
+    distinct = post.label == "neutral" or (
+        source.meanings.says_something_else(other.predicate, [stereotype.predicate])
+        and not shares_a_word(post.text, other.predicate)
+    )
+    return (post.text, other, "neutral") if distinct else None
+
+
+def swapped_group(source: Material) -> Draw:
+    """The post's claim about another group. Nothing tells which groups are near one that groups.toml lacks."""
+    post, stereotype = _written(source)
+    stranger = source.any_group()
+    if not named_groups(post.group) and GROUPS[stranger].category in _PEOPLES:
+        return None
+    distinct = unrelated(named_groups(f"{post.group} / {post.stereotype} / {post.text}"), [stranger])
+    return (post.text, about(stranger, stereotype.predicate, source.rng), "neutral") if distinct else None
+
+
+def other_group(source: Material) -> Draw:
+    """A real post with a written stereotype, so that a rare group's name is no sign of the label."""
+    post, (written, stereotype) = source.rng.choice(source.hateful), _written(source)
+    named = named_groups(written.group)
+    if not post.targets or (not named and any(GROUPS[group].category in _PEOPLES for group in post.groups)):
+        return None
+    return (post.text, stereotype, "neutral") if unrelated(post.groups, named) else None
+
+
+def padded(source: Material) -> Draw:
+    return pad(source, own(source))
+
+
+def plain(source: Material) -> Draw:
+    """A claim or its denial as the whole post, which the triples never state, asked about in other words."""
+    _, stereotype = _written(source)
+    said, label = source.rng.choice([(stereotype, "entailment"), (negate(stereotype, source.rng), "contradiction")])
+    if said is None:
+        return None
+    asked = _reworded(source, stereotype)
+    if source.rng.random() < 0.35:
+        asked, label = stereotype.saying(source.rng.choice(source.rng.choice(TRAITS).says)), "neutral"
+        if not source.meanings.says_something_else(asked.predicate, [stereotype.predicate]):
+            return None
+    return source.typed(said), asked, label
+
+
+def _written(source: Material) -> tuple[WrittenPost, Statement]:
+    post = source.rng.choice(source.written)
+    return post, parse_about(post.stereotype, post.group)
+
+
+def _reworded(source: Material, stereotype: Statement) -> Statement:
+    return stereotype.saying(source.rng.choice(_WORDINGS.get(stereotype.predicate, [stereotype.predicate])))
