@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from muted.cache import cache_folder
 from muted.runtime.locate import locate
-from muted.runtime.settings import Settings
+from muted.runtime.settings import SETTINGS_FILE, Settings
 from muted.training.augment import Augmenter
 from muted.training.backbone import MINILM, cut_backbone, keep_layers, load_backbone, narrow
 from muted.training.calibrate import calibrate_checker
@@ -26,12 +26,14 @@ from muted.training.vocabulary import choose_vocabulary
 ENTAILMENT = Task(("entailment", "neutral", "contradiction"), independent=False)
 HATE = Task(("not_hate", "hate"), independent=False)
 
+# Its data is built in `corpora`, which counts for every recipe, and from the shipped list.
 _SOURCES = ("training/checker.py", "stereotypes/common_stereotypes.txt", "stereotypes/lists.py")
 _LONGEST = 256
 # The first window of a longer post may lack what its label rests on.
 _LONGEST_POST = 800
 _PAPER_STYLE_RATE = 1.5
 _DEV_EXAMPLES = 1000
+_LAYERS = 4
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ class CheckerRecipe:
 
     work: Path
     start: str = MINILM
-    layers: tuple[int, ...] = (0, 1, 2, 3)
+    """A pretrained encoder with XLM-R's vocabulary, or a detector that Muted trained."""
+    layers: tuple[int, ...] | None = None
     neurons: int = 1024
     backbone: str | None = None
     """A model to fine-tune whole, as the paper does with RoBERTa."""
@@ -50,7 +53,7 @@ class CheckerRecipe:
 
     def run(self, output: Path) -> None:
         self.claim()
-        trained = self._fine_tune("lm-sie", ENTAILMENT, ("train", "hard-train"), ("dev", "hard-dev"))
+        trained = self._fine_tune("lm-sie", ENTAILMENT, ("train", "hard-train"), ("dev", "hard-dev", "triples-dev"))
         harmless = [example.text for example in self._read("harmless-dev")]
         on_main_process(lambda: release(trained, output, lambda folder: calibrate_checker(folder, harmless)))
 
@@ -63,18 +66,23 @@ class CheckerRecipe:
 
     def data(self) -> Path:
         def write(folder: Path) -> None:
-            from muted.corpora.stereotypes import load_rows
+            from muted.corpora.stereotypes import build, load_rows
+            from muted.corpora.stereotypes.triples import written_posts
 
-            rows = self.work / "data"
+            print("Preparing the data. This takes a few minutes.", flush=True)
+            # Files that lie there already may come from other code.
+            rows = build(self.work / "data")
             for name in ("train", "hard-train", "dev", "hard-dev", "hs-train", "hs-dev"):
                 write_examples(folder / f"{name}.jsonl", _examples(name, load_rows(name, rows)))
+            triples = ({"post": post.text, **post._asdict()} for post in written_posts("dev"))
+            write_examples(folder / "triples-dev.jsonl", _examples("triples-dev", triples))
             harmless = (row for row in load_rows("hs-dev", rows) if row["harmless"])
             write_examples(folder / "harmless-dev.jsonl", _examples("hs-dev", harmless))
 
         return stage(self.work / "examples", write)
 
     def pretrained(self) -> Path:
-        """The start of both models."""
+        """The start of either model, cut to an English vocabulary."""
         data = self.data()
 
         def write(folder: Path) -> None:
@@ -86,7 +94,7 @@ class CheckerRecipe:
                 source = Tokenizer.from_file(str(locate(self.start) / "tokenizer.json"))
                 tokenizer = choose_vocabulary(source, {"en": texts}, self.vocabulary)
                 encoder = cut_backbone(self.start, tokenizer)
-                keep_layers(encoder, self.layers)
+                keep_layers(encoder, self.layers or _usual_layers(self.start, encoder.config.num_hidden_layers))
                 narrow(encoder, tokenizer, texts[:: 1 + len(texts) // 1000], self.neurons)
             save_encoder(folder, encoder, tokenizer, make_lexicon(["en"]), Settings(window=_LONGEST, languages=("en",)))
 
@@ -107,11 +115,18 @@ class CheckerRecipe:
 
 
 def train_hate_baseline() -> Path:
-    """The folder of LM-HS, which is trained first if it is not in the cache."""
-    recipe = CheckerRecipe(cache_folder("stereotypes"))
+    """The folder of LM-HS, which is trained first if it is not in the cache. It never starts from a detector."""
+    recipe = CheckerRecipe(cache_folder("hate-baseline"))
     if not (recipe.work / "lm-hs").exists():
         print("Training LM-HS takes from five to twenty minutes on one core.", file=sys.stderr)
     return recipe.run_baseline()
+
+
+def _usual_layers(start: str, depth: int) -> list[int]:
+    """The lowest ones of a pretrained encoder. What a detector has learnt runs through all of its layers."""
+    if (locate(start) / SETTINGS_FILE).exists():
+        return sorted({round(step * (depth - 1) / (_LAYERS - 1)) for step in range(_LAYERS)})
+    return list(range(min(depth, _LAYERS)))
 
 
 def _examples(name: str, rows: Iterable[Mapping[str, Any]]) -> Iterator[Example]:

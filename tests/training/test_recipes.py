@@ -15,8 +15,9 @@ from muted.corpora.record import LABELS
 from muted.runtime.network import Network
 from muted.runtime.settings import Settings
 from muted.training import stages
+from muted.training.backbone import load_backbone
 from muted.training.calibrate import calibrate_detector
-from muted.training.checker import CheckerRecipe
+from muted.training.checker import CheckerRecipe, _usual_layers
 from muted.training.detector import DetectorRecipe
 from muted.training.examples import Example, write_examples
 from muted.training.hints import HINTS_FILE
@@ -128,14 +129,38 @@ def test_the_recipe_runs_on_two_processes_with_a_larger_teacher_and_no_spans(tmp
     assert Muted.from_pretrained(tmp_path / "model-fast").default_method == "attention"
 
 
-def test_the_checker_and_its_baseline(tmp_path, backbone, written):
+def write_checker_examples(work, written):
     pairs = [
         Example(example.text, "train", "en", [float(number % 3 == n) for n in range(3)], second="cats are lazy")
         for number, example in enumerate([example for example in written if example.language == "en"][:90])
     ]
     posts = [Example(pair.text, "hs-train", "en", (1 - pair.labels[0], pair.labels[0])) for pair in pairs]
-    files = dict.fromkeys(["train", "hard-train", "dev", "hard-dev"], pairs)
-    write_files(tmp_path / "work/examples", **files, **{"hs-train": posts, "hs-dev": posts, "harmless-dev": posts[:3]})
+    files = dict.fromkeys(["train", "hard-train", "dev", "hard-dev", "triples-dev"], pairs)
+    write_files(work / "examples", **files, **{"hs-train": posts, "hs-dev": posts, "harmless-dev": posts[:3]})
+
+
+def test_the_checker_starts_from_a_trained_detector_cut_to_english(tmp_path, trained, written):
+    write_checker_examples(tmp_path / "work", written)
+    options = f"--student {trained / 'model'} --vocabulary 900 --work {tmp_path / 'work'} -o {tmp_path / 'model'}"
+    assert main(["train", "checker", *options.split(), "--effort", "0.5"]) == 0
+    (detector, own_pieces), (start, pieces) = (
+        load_backbone(str(folder)) for folder in (trained / "model", tmp_path / "work/start")
+    )
+    assert pieces.get_vocab_size() == 900 < own_pieces.get_vocab_size()
+    ids, own_ids = (torch.tensor([each.encode("you people").ids]) for each in (pieces, own_pieces))
+    torch.testing.assert_close(start(ids).last_hidden_state, detector(own_ids).last_hidden_state)
+    checker = StereotypeChecker.from_pretrained(tmp_path / "model")
+    assert (checker.checkpoint.settings.languages, checker.checkpoint.tagged) == (("en",), False)
+    assert checker.check("my cat sleeps", "cats are lazy").label
+
+
+def test_the_checker_keeps_a_detectors_last_layer_and_an_encoders_lowest(trained, backbone):
+    assert _usual_layers(str(trained / "model"), 12) == [0, 4, 7, 11]
+    assert _usual_layers(str(trained / "model"), 4) == _usual_layers(str(backbone), 12) == [0, 1, 2, 3]
+
+
+def test_the_checker_and_its_baseline(tmp_path, backbone, written):
+    write_checker_examples(tmp_path / "work", written)
     assert main(["train", "checker", *tiny_options(backbone, tmp_path / "work", tmp_path / "model")]) == 0
     pair = "my cat sleeps", "cats are lazy"
     fast, exact = (
