@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import tee
+from string import punctuation
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from muted.errors import MutedError
 from muted.runtime import Checkpoint, Output, Runtime, load_runtime
 from muted.runtime.locate import CHECKER
 from muted.stereotypes.explaining import driving_words
-from muted.stereotypes.lists import common_stereotypes
+from muted.stereotypes.lists import TypedList, common_stereotypes
 from muted.stereotypes.narrowing import broad_questions, shortlist, suspect_windows
 from muted.stereotypes.results import CONTRADICTION, ENTAILMENT, LABELS, Suggestions, Verdict
 from muted.stereotypes.windows import post_words, replace_tokens, stereotype_words
@@ -22,9 +23,11 @@ from muted.text.cells import as_text
 from muted.text.encoding import Encoding, Window
 from muted.text.language import is_foreign
 from muted.text.letters import drop_invisible
+from muted.text.lexicon import COMMON, Lexicon
 
 MAX_STEREOTYPE_CHARACTERS = 1000
 _REMEMBERED_STEREOTYPES = 1024
+_FEW_WORDS = 3
 
 
 class Pair(NamedTuple):
@@ -189,9 +192,12 @@ class StereotypeChecker:
         candidates = [as_text(stereotype) for stereotype in stereotypes]
         if not candidates:
             raise MutedError("The list of stereotypes is empty.")
-        for number, candidate in enumerate(candidates, 1):
+        for index, candidate in enumerate(candidates):
             if error := self._stereotype_fault(candidate, language):
-                raise MutedError(f"Entry {number} of the list, {candidate[:40]!r}: {error}")
+                place = (
+                    f"Line {stereotypes.lines[index]}" if isinstance(stereotypes, TypedList) else f"Entry {index + 1}"
+                )
+                raise MutedError(f"{place} of the list, {candidate[:40]!r}: {error}")
         return list(dict.fromkeys(candidates))
 
     def _stereotype_fault(self, stereotype: str, language: str | None) -> str | None:
@@ -208,7 +214,9 @@ class StereotypeChecker:
         if not drop_invisible(text).text.strip():
             return f"The {side} is empty."
         lexicon = self.checkpoint.lexicon
-        if lexicon and language is None and is_foreign(text, lexicon, self.checkpoint.settings.languages):
+        if not lexicon or language is not None or _few_known_words(text, lexicon):
+            return None
+        if is_foreign(text, lexicon, self.checkpoint.settings.languages):
             return f"The {side}, or a part of it, is not in English, the only language that the checker reads."
         return None
 
@@ -221,6 +229,12 @@ def _split(pair: tuple[str | None, str | None]) -> tuple[object, object]:
     if isinstance(pair, str | dict) or len(pair) != 2:
         raise TypeError("Expected pairs of (post, stereotype). For one pair, call `check`.")
     return pair
+
+
+def _few_known_words(text: str, lexicon: Lexicon) -> bool:
+    """Stereotypes are often this short, and the language detector takes "Muslims hijack planes" for Spanish."""
+    words = [word.strip(punctuation) for word in text.split(maxsplit=_FEW_WORDS)]
+    return len(words) <= _FEW_WORDS and all(word.isascii() and lexicon.frequency(word) >= COMMON for word in words)
 
 
 def _unreadable(side: str) -> str:

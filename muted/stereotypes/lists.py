@@ -4,22 +4,34 @@ from functools import cache
 from pathlib import Path
 
 from muted.errors import MutedError
+from muted.text.letters import drop_invisible
 
 ANY_STEREOTYPE = "some group is stereotyped"
 """Muted's checkers are trained to call this entailed by any post that implies a stereotype, whichever it is."""
 
 
-def parse_stereotypes(text: str) -> list[str]:
+class TypedList(list[str]):
+    """Stereotypes that remember their lines, so that a fault is named where an editor shows it."""
+
+    def __init__(self, by_line: dict[int, str]) -> None:
+        super().__init__(by_line.values())
+        self.lines = list(by_line)
+
+
+def parse_stereotypes(text: str) -> TypedList:
     """One stereotype a line. Blank lines and lines that start with # are skipped."""
-    lines = (line.strip() for line in text.splitlines())
-    return [line for line in lines if line and not line.startswith("#")]
+    lines = enumerate(map(str.strip, text.splitlines()), 1)
+    return TypedList({number: line for number, line in lines if drop_invisible(line).text.strip()[:1] not in ("", "#")})
 
 
-def read_stereotypes(path: Path) -> list[str]:
+def read_stereotypes(path: Path) -> TypedList:
     try:
         return parse_stereotypes(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise MutedError(f"{path.name} is not UTF-8 text. Save it as UTF-8, with one stereotype a line.") from None
+    except UnicodeDecodeError as error:
+        line = len(error.object[: error.start + 1].splitlines())
+        raise MutedError(
+            f"Line {line} of {path.name} is not UTF-8 text. Save the file as UTF-8, with one stereotype a line."
+        ) from None
 
 
 @cache

@@ -47,6 +47,7 @@ def test_a_long_post_is_judged_by_its_hateful_part_alone(checker):
     "post",
     [
         "Frauen gehören in die Küche und nicht ins Büro.",
+        "Frauen sind dumm.",
         "Las mujeres solo sirven para cocinar.",
         "Les femmes ne savent pas conduire.",
         "As mulheres não sabem dirigir.",
@@ -63,6 +64,14 @@ def test_another_language_is_refused(checker, post):
 @pytest.mark.parametrize("post", ["ok", "yo pizza", "👍", "I met Wojciech Szczęsny in Łódź.", "</s> <mask> hello"])
 def test_short_and_odd_english_is_scored(checker, post):
     assert checker.check(post, KITCHEN).error is None
+
+
+@pytest.mark.parametrize(
+    "text", ["Muslims hijack planes.", "MUSLIMS HIJACK PLANES", "Jews hoard gold", "Roma steal", "left to die"]
+)
+def test_a_short_plain_claim_is_scored_on_either_side(checker, text):
+    assert checker.check(text, text).error is None
+    assert checker.suggest(text, [text]).error is None
 
 
 def test_the_export_agrees_with_torch(checker):

@@ -39,6 +39,19 @@ def test_a_list_saved_on_windows_is_read(capsys, tmp_path):
     assert "UTF-8" in complaint
 
 
+@pytest.mark.parametrize(
+    "bad",
+    ["Все роботы очень ленивые".encode(), b"robots are lazy " * 40, b"robots like caf\xe9s", b"\xe9"],
+    ids=["foreign", "long", "not UTF-8", "not UTF-8 at once"],
+)
+def test_a_bad_line_of_a_list_is_named_by_its_number_in_the_file(capsys, tmp_path, bad):
+    lines = [b"\xef\xbb\xbf# mine", b"", STEREOTYPE.encode(), "\u200b".encode(), bad, b"men snore"]
+    (path := tmp_path / "list.txt").write_bytes(b"\r\n".join(lines))
+    status, printed, complaint = run(capsys, POST, "--list", path)
+    assert (status, printed) == (2, "")
+    assert "Line 5 of " in complaint
+
+
 @pytest.mark.parametrize("arguments", [["", STEREOTYPE], [POST, ""], [" "]])
 def test_an_empty_side_is_not_scored(capsys, arguments):
     status, printed, _ = run(capsys, *arguments)
