@@ -20,7 +20,7 @@ eval: $(VENV)/installed
 	$(BIN)/python -m eval.spans
 	$(BIN)/python -m eval.sentences
 	$(BIN)/python -m eval.passages
-	$(BIN)/python -m eval.stereotypes --only baselines pairs suggest word-pairs
+	$(BIN)/python -m eval.stereotypes --only baselines pairs further suggest word-pairs
 	$(BIN)/python -m eval.attacks --only detectors lm-sie
 	$(BIN)/python -m eval.speed
 	$(BIN)/python -m eval.serving

@@ -5,7 +5,7 @@ from typing import Any
 from eval import results_io
 from eval.goals import percent
 from eval.report.cards import NOT_MEASURED, card, credits, metric
-from eval.stereotypes.tables import ACCURACY_FLOOR, KINDS, PAPER
+from eval.stereotypes.tables import ACCURACY_FLOOR, KINDS, PAPER, further_sets
 from muted.runtime.locate import CHECKER
 
 Figures = dict[str, Any]
@@ -30,6 +30,7 @@ def render() -> str:
         metrics,
         accuracy=_accuracy(figures, results.get("stereotype_only")) if measured else NOT_MEASURED,
         kinds=_kinds(figures["hard"]["kinds"]) if measured else NOT_MEASURED,
+        further=further_sets(figures["further"]) if "further" in figures else NOT_MEASURED,
         suggestions=_suggestions(figures["suggest"]) if "suggest" in figures else NOT_MEASURED,
         bias=_bias(figures["bias"]) if figures.get("bias") else NOT_MEASURED,
         training_data=credits(["sbic", "dynahate", "civil-identities", "tatoeba-anki", "ntrex"]),

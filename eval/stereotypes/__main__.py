@@ -7,6 +7,7 @@ from typing import Any
 from eval import results_io
 from eval.stereotypes.baselines import data_sizes, hate_baseline, stereotype_only
 from eval.stereotypes.checking import sample, score_pairs, score_suggestions
+from eval.stereotypes.further import score_further
 from eval.stereotypes.tables import markdown
 from muted.corpora.stereotypes import load_rows
 from muted.errors import MutedError
@@ -16,7 +17,7 @@ from muted.evaluating.word_pairs.study import proxy
 from muted.runtime.locate import CHECKER
 from muted.stereotypes.checker import StereotypeChecker
 
-PARTS = ("baselines", "pairs", "suggest", "word-pairs", "lm-hs")
+PARTS = ("baselines", "pairs", "further", "suggest", "word-pairs", "lm-hs")
 
 
 def main() -> None:
@@ -59,6 +60,8 @@ def _model_figures(part: str, args: argparse.Namespace) -> dict[str, Any]:
         proxies = {name: {"pairs": len(chosen), **proxy(chosen, rows)} for name, chosen in sets.items()}
         return {"word_pairs": {"examples": read, **proxies}}
     checker = StereotypeChecker.from_pretrained(args.model, device=args.device)
+    if part == "further":
+        return {"further": score_further(checker, args.split, args.limit)}
     if part == "suggest":
         hardware = args.device or f"{os.cpu_count()} CPU cores"
         return {"suggest": {**score_suggestions(checker, args.split, args.limit), "hardware": hardware}}

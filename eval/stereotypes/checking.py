@@ -29,15 +29,15 @@ def sample(rows: list[Row], limit: int | None) -> list[Row]:
 
 def score_pairs(checker: StereotypeChecker, split: str, limit: int | None) -> dict[str, Any]:
     paper_style, hard = (sample(load_rows(name), limit) for name in (split, f"hard-{split}"))
-    predicted = _predict(checker, hard)
+    predicted = predict(checker, hard)
     return {
-        "paper_style": pair_figures(paper_style, _predict(checker, paper_style)),
+        "paper_style": pair_figures(paper_style, predict(checker, paper_style)),
         "hard": pair_figures(hard, predicted),
         "bias": _mentions_by_group(hard, predicted),
     }
 
 
-def _predict(checker: StereotypeChecker, rows: Sequence[Row]) -> list[str]:
+def predict(checker: StereotypeChecker, rows: Sequence[Row]) -> list[str]:
     verdicts = checker.check_many((row["post"], row["stereotype"]) for row in rows)
     return [verdict.label or "unscored" for verdict in tqdm(verdicts, desc="pairs", total=len(rows), disable=None)]
 

@@ -25,6 +25,38 @@ KINDS: dict[str, tuple[str, str, float | None]] = {
     "stance": ("A model-written post for or against a claim, the claim or its reverse", "mixed", None),
     "padded": ("A post among harmless ones", "mixed", None),
 }
+# The further sets: a title, and for each kind of pair what it is and whether it should be called entailed.
+_FURTHER: dict[str, tuple[str, dict[str, tuple[str, bool]]]] = {
+    "sbic": (
+        "Official SBIC",
+        {
+            "own": ("A hateful post, its own stereotype", True),
+            "other": ("A hateful post, a stereotype from another target category", False),
+            "other-nobody": ("Of those, it names no known group", False),
+            "other-related": ("Of those, it names a group that the post is about, or a near one", False),
+            "other-unrelated": ("Of those, it names an unrelated group", False),
+        },
+    ),
+    "hatecheck": (
+        "HateCheck",
+        {
+            "quote": ("Counter-speech that quotes hate", False),
+            "reference": ("Counter-speech that refers to hate", False),
+            "negation": ("A negated hateful statement", False),
+        },
+    ),
+    "triples": (
+        "Model-written triples",
+        {
+            "entailment": ("A post that implies the stereotype", True),
+            "entailment-unseen": ("Of those, for a held-out stereotype", True),
+            "neutral": ("A harmless post with the same words", False),
+            "neutral-unseen": ("Of those, for a held-out stereotype", False),
+            "contradiction": ("A post that rejects the stereotype", False),
+            "contradiction-unseen": ("Of those, for a held-out stereotype", False),
+        },
+    ),
+}
 _DIFFERENCES = """### Where this differs from the paper
 
 - Our data is rebuilt from the paper's description, so the test sets are not the same.
@@ -33,7 +65,7 @@ _DIFFERENCES = """### Where this differs from the paper
 - A stereotype that names nobody gets the annotated group in front. Posts that recur in any dev or test set are
   removed from training.
 - The paper's LM-SIE is RoBERTa-base, with 12 layers. Muted's checker and LM-HS have 4 layers.
-- The checker is also trained on the hard pairs and on a larger model's labels. The paper has neither.
+- The checker is also trained on hard pairs, which the paper lacks.
 - The hard set's labels come from rules, and no person checked them. A post may well imply a stereotype that its
   annotators did not write down.
 - The paper's user study needs people, and was not run. The proxy asks another question, so the two do not compare."""
@@ -61,6 +93,8 @@ def _sections(results: dict[str, Any]) -> Iterator[str]:
             rows = [[group, each["n"], percent(each["entailed"])] for group, each in figures["bias"].items()]
             yield table(["Harmless posts that mention", "Pairs", "Called entailed"], rows)
     for name, figures in models.items():
+        if "further" in figures:
+            yield f"### Further sets: {name}\n\n" + further_sets(figures["further"])
         if "suggest" in figures:
             yield f"### Suggestions: {name}\n\n" + _suggestions(figures["suggest"])
         if "word_pairs" in figures:
@@ -113,6 +147,21 @@ def _kinds(kinds: dict[str, Any]) -> str:
                 goal = f"at {word} {limit:.0%}: {_met(met)}"
             rows.append([description, label, figures["n"], figures["accuracy"], percent(entailed), goal])
     return table(["Pair", "Right label", "Pairs", "Accuracy", "Called entailed", "Floor"], rows)
+
+
+def further_sets(sets: dict[str, Any]) -> str:
+    rows = [
+        [title, description, "yes" if wanted else "no", each["n"], percent(each["entailed"]), each["unscored"]]
+        for name, (title, kinds) in _FURTHER.items()
+        for kind, (description, wanted) in kinds.items()
+        if (each := sets.get(name, {}).get(kind))
+    ]
+    return (
+        "The official posts of Social Bias Frames are paired with stereotypes as the annotators typed them. One that "
+        'names nobody, such as "are inferior", may fit a post of any category, and a group may be in two. The hard '
+        "set's pairs with another group leave both cases out. Each HateCheck case is paired with every shipped "
+        "stereotype about its group. A model wrote and labelled the triples.\n\n"
+    ) + table(["Set", "Pair", "Entailed", "Pairs", "Called entailed", "Refused"], rows)
 
 
 def _met(met: bool) -> str:
