@@ -18,6 +18,7 @@ KEYWORDS = {
     "silly": {"offensive": 0.4, "insult": 0.35},
     "damn": {"offensive": 0.95, "profanity": 0.93},
     "kill": {"offensive": 0.8, "threat": 0.7, "severe": 0.3},
+    "regret": {"offensive": 0.6, "threat": 0.35},
     "vermin": {"offensive": 0.97, "hate": 0.9, "severe": 0.6},
     "naked": {"sexual": 0.8},
     "shut": {"offensive": 0.7},

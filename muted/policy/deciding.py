@@ -15,6 +15,8 @@ OFFENSIVE = "offensive"
 _OVERALL = (OFFENSIVE, "toxic", "toxicity")
 # A label is one of a passage's kinds of offence from this share of the passage's score.
 _KIND_SHARE = 0.5
+# Swearing draws score away from the other kinds, so one that the policy has a rule against counts from less.
+_RULED_KIND_SHARE = 0.25
 
 _word_finder = lru_cache(8)(WordFinder)
 
@@ -93,9 +95,12 @@ class Moderator:
         """The passages but those whose every kind of offence is among `excused`."""
 
         def is_excused(passage: Passage) -> bool:
-            least = _KIND_SHARE * (passage.score or 0.0)
-            kinds = {label for label, score in passage.scores.items() if score >= least} - {self._overall}
-            return bool(kinds) and kinds <= excused
+            def kinds(share: float) -> set[str]:
+                least = share * (passage.score or 0.0)
+                return {label for label, score in passage.scores.items() if score >= least} - {self._overall}
+
+            clear, suspected = kinds(_KIND_SHARE), kinds(_RULED_KIND_SHARE) & self._thresholds.keys()
+            return bool(clear) and clear | suspected <= excused
 
         return [passage for passage in passages if not is_excused(passage)]
 

@@ -34,6 +34,7 @@ def action(toml, text, **stub):
         ("You damn idiot.", "review"),
         ("Shut up.", "review"),
         ("I will damn well kill you.", "block"),
+        ("You will damn well regret it.", "review"),
         ("They are vermin.", "block"),
         ("The statue is naked.", "allow"),
         (THAI, "review"),
