@@ -10,13 +10,14 @@ from muted.runtime.checkpoint import sigmoid
 from muted.runtime.settings import Settings
 from muted.spans.marking import Run
 from muted.spans.reading import Body
-from muted.text.function_words import ARTICLES, CONJUNCTIONS, NOBODY, PERSONS, POSSESSIVES
+from muted.text.function_words import ARTICLES, CONJUNCTIONS, GREETINGS, NOBODY, PERSONS, POSSESSIVES
 
 _ENDS_CLAUSE = regex.compile(r"[,;:!?\n。、，！？；،؟।…—–]|\.\s|\s-\s")
 _WITHIN_PHRASE = regex.compile(r"\p{Zs}{0,2}|[-'’./・·]|(?<=\b(?:\p{Lu}|Mrs?|Ms|[DS]ra?|St|Prof))\. ")
 # Logits. The second is what it takes to be one's own target without an article.
 _WEAKEST_LINK, _OWN_LINK = -3.0, -0.5
 _MOST_ATTRIBUTES = 2
+_NEVER_IN_PHRASE = CONJUNCTIONS | GREETINGS
 
 
 class Neighbourhood:
@@ -114,7 +115,7 @@ class Neighbourhood:
 
     def _continues(self, index: int, gap: int) -> bool:
         inside = 0 <= index < len(self.words) and index not in self.own
-        if not inside or not self.joined[gap] or self.words[index] in CONJUNCTIONS:
+        if not inside or not self.joined[gap] or self.words[index] in _NEVER_IN_PHRASE:
             return False
         # A handle is a whole name, and the rest of a phrase is no insult unless its head is.
         alone = any(word.startswith("@") for word in self.words[gap - 1 : gap + 1])

@@ -117,9 +117,10 @@ class Reader:
             owners = np.searchsorted([each.tokens.stop for each in passages], [w.covers.stop for w in job.windows])
             for index, together, view in zip(owners.tolist(), *self._viewed(job, body, outputs), strict=True):
                 passage = passages[index]
-                scores = scorer.in_context(alone[index], together, alone[index - 1], passage.tokens.start in sentences)
-                decisive = scorer.offence(scores) > scorer.offence(alone[index])
-                passages[index] = PassageReading(passage.tokens, scores, view if decisive else passage.view, view)
+                whole = passage.tokens.start in sentences
+                scores = scorer.in_context(alone[index], together, alone[index - 1], whole)
+                straddles = not whole and bool(scorer.offence(scores) > scorer.offence(alone[index]))
+                passages[index] = replace(passage, scores=scores, context=view, straddles=straddles)
         overall = scorer.overall(passage_scores(body, scorer))
         return replace(job.reading, score=float(scorer.offence(overall)), scores=scorer.named(overall))
 

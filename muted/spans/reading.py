@@ -43,12 +43,13 @@ class View:
 
 @dataclass(frozen=True, slots=True)
 class PassageReading:
-    """`view` is the pass that `scores` come from, and `context` one that also held the end of the passage before."""
+    """`view` gives its words their heat. `context` is a pass that also held the end of the passage before."""
 
     tokens: slice
     scores: np.ndarray  # [labels], whatever the length of the text
     view: View
     context: View | None = None
+    straddles: bool = False  # whether its offence lies across the cut in a sentence with which it begins
 
     def widest_view(self, words: slice) -> View:
         context = self.context

@@ -52,7 +52,7 @@ def decide(reading: Reading, options: Options, scorer: Scorer) -> Result:
             targets, target_method = find_targets(body, runs, method == "tagger", options, settings)
             spans = tuple(span for each in zip(runs, targets, strict=True) for span in _spans(body, *each))
         hot = mark(body, heat, _MASK_SHARE * options.span_threshold, passages) if method == "tagger" else runs
-        hidden += [*((run.start, run.end) for run in hot), *_sentences_without_span(body, passages, heat, runs)]
+        hidden += [*((run.start, run.end) for run in hot), *_offence_outside_spans(body, passages, heat, runs)]
     masked = mask(text, hidden, body.skipped) if hidden else text
     words = _words(body, heat)
     return Result(
@@ -100,13 +100,15 @@ def _weights(passages: Sequence[Passage], least: float) -> list[float]:
     return [(score / top) ** 2 * (1.0 if score >= least else _CLEAN_WEIGHT) for score in scores]
 
 
-def _sentences_without_span(
+def _offence_outside_spans(
     body: Body, passages: Sequence[Passage], heat: Heat, runs: Sequence[Run]
 ) -> Iterator[Interval]:
     """Masking never passes abuse through. Of a short post in which no word stands out, the hottest sentence goes."""
     encoding = body.encoding
     carried = {source for run in runs for source in heat.sources[run.words].tolist()}
     for index, (passage, read) in enumerate(zip(passages, body.passages, strict=True)):
+        if passage.offensive and read.straddles and read.context:
+            yield from to_original([encoding.seen_at(read.context.window.covers)], encoding.steps)
         if passage.offensive and index not in carried:
             if len(passages) > 1 or not heat.values.any():
                 yield passage.start, passage.end

@@ -25,6 +25,7 @@ CONJUNCTIONS = _words(
     maar terwijl och oraz ale natomiast zatímco и а но і але ve ama dan tapi tetapi và còn nhưng لكن और लेकिन aur
     lekin 그리고 하지만 而 但是 而且 そして けど"""
 )
+GREETINGS = _words("hey hi hello yo oh dear hallo hola oye salut bonjour oi olá ciao hej привет эй")
 NOBODY = _words(
     """someone somebody anyone anybody jemand alguien quelqu'un alguém qualcuno iemand någon ktoś někdo хтось birisi
     seseorang कोई koi 誰か 有人 누가"""

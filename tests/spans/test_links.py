@@ -37,6 +37,7 @@ def test_two_insults_may_share_a_target():
         ("I think the new police chief is an idiot", {"chief": 1, "police": 0, "new": -1.5}, "the new police chief"),
         ("Dr. Ann Lee is an idiot", {"Dr": -2.5, "Ann": -2, "Lee": 1}, "Dr. Ann Lee"),
         ("Someone should kill that judge", {"Someone": 1, "judge": -2}, "that judge"),
+        ("Hey Tom, idiot", {"Hey": 0, "Tom": 1}, "Tom"),
         ("@ann @tom is an idiot", {"@ann": 0, "@tom": 0}, "@tom"),
         ("Karen is an idiot", {"Karen": -1.5, "idiot": 0}, "Karen"),
         ("Look at that idiot", {"that": -1, "idiot": -2}, "that idiot"),

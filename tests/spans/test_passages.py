@@ -88,10 +88,18 @@ def test_a_sentence_answers_for_what_it_adds_to_the_one_before(detector, monkeyp
     monkeypatch.setitem(KEYWORDS, "budget.▁so▁silly", {"offensive": 0.92, "hate": 0.52})
     result = detector.analyze(f"{NEWS * 4}So silly of them. {NEWS}")
     assert texts(result, offensive=True) == ["So silly of them."]
+    assert result.masked == f"{NEWS * 4}So ***** of them. {NEWS}"
     # The geometric mean of the odds alone and in context.
     assert [result.score, result.scores["hate"]] == pytest.approx([6**0.5 / (1 + 6**0.5), 1 / 8])
     after_an_insult = detector.analyze(f"{NEWS * 4}You are an idiot. It was silly of me. {NEWS}")
     assert texts(after_an_insult, offensive=True) == ["You are an idiot."]
+
+
+def test_an_offence_across_a_cut_is_found_and_hidden(detector, monkeypatch):
+    monkeypatch.setitem(KEYWORDS, "drop▁dead", {"offensive": 0.9})
+    for before in range(20, 40):
+        result = detector.analyze(f"{'so ' * before}drop dead {'so ' * 80}")
+        assert (result.offensive, "drop" in result.masked, "dead" in result.masked) == (True, False, False)
 
 
 def test_length_counts_against_a_doubtful_passage_but_hides_no_plain_one(detector):
