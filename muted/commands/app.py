@@ -2,9 +2,9 @@
 
 import os
 import signal
+import time
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
-from threading import Event
 
 from muted.commands.options import add_policy_option, load_policy
 from muted.errors import require
@@ -26,7 +26,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=os.environ.get("MUTED_MODELS", "").replace(",", " ").split() or DEFAULT_MODELS,
         help=f"the models to offer, the default first (default: $MUTED_MODELS, or {' '.join(DEFAULT_MODELS)})",
     )
-    parser.add_argument("--public", action="store_true", help="refuse every model but those; for use behind a proxy")
+    parser.add_argument("--public", action="store_true", help="answer other machines too, as behind a proxy")
+    parser.add_argument(
+        "--any-model", action="store_true", help="let the page load any folder or Hub model; never behind a proxy"
+    )
     add_policy_option(parser)
 
 
@@ -36,8 +39,10 @@ def run(args: Namespace) -> int:
 
     # A container stops its process with SIGTERM, and the uploads must be deleted then too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    options = {"host": args.host, "port": args.port, "public": args.public, "policy": load_policy(args)}
-    with suppress(KeyboardInterrupt), serving(args.models, **options) as app:
+    options = {"host": args.host, "port": args.port, "public": args.public, "any_model": args.any_model}
+    with suppress(KeyboardInterrupt), serving(args.models, policy=load_policy(args), **options) as app:
         print(f"Muted is running at {app.local_url} (Ctrl+C stops it)", flush=True)
-        Event().wait()
+        # On Windows before Python 3.14, Ctrl+C interrupts a sleep but not the wait for a lock or an event.
+        while True:
+            time.sleep(3600)
     return 0

@@ -47,7 +47,7 @@ def run(args: Namespace) -> int:
     os.environ.setdefault("OMP_NUM_THREADS", str(threads))
     policy = load_policy(args)
     detector = load_detector(args, threads)
-    models = Models([detector.name], public=True, load=lambda _: detector)
+    models = Models([detector.name], load=lambda _: detector)
     service = Service(models, limits.api_queues(threads), policy, analysis_options(args))
     service.warm_up()
     server = make_server(build_api(service, access))

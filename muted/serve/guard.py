@@ -1,9 +1,6 @@
 """What every request to the API passes through: keys, limits on its body, and errors in its protocol's shape."""
 
-import asyncio
-import logging
 import time
-import traceback
 from collections.abc import Collection
 
 from starlette.datastructures import MutableHeaders
@@ -11,14 +8,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from muted.errors import MutedError
 from muted.serve import limits
 from muted.serve.access import Access, is_from_this_machine
+from muted.serve.bodies import Bodies, replaying
 from muted.serve.metrics import Metrics
 from muted.serve.protocols import native, openai, perspective
 from muted.serve.refusals import Refusal, bad_key
-
-logger = logging.getLogger(__name__)
 
 HEALTH_PATH, DOCS_FILES = "/health", "/docs/files"
 # A batch has its keys in its parts.
@@ -27,7 +22,6 @@ _HEADERS = {
     "Content-Security-Policy": "default-src 'self' 'unsafe-inline' data:",
     "X-Content-Type-Options": "nosniff",
 }
-_TOO_LARGE = f"The body is over this server's limit of {limits.CALL_BYTES // limits.MEGABYTE} MB. Send less at a time."
 
 
 def error_response(path: str, refusal: Refusal) -> Response:
@@ -47,13 +41,13 @@ class Guard:
         self.access = access
         self.metrics = metrics
         self.paths = paths
-        self._held_bytes = 0
+        self._bodies = Bodies()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self.app(scope, receive, send)
             return
-        path, started, status, body = scope["path"], time.perf_counter(), 0, bytearray()
+        path, started, status = scope["path"], time.perf_counter(), 0
 
         async def send_with_headers(message: Message) -> None:
             nonlocal status
@@ -62,26 +56,22 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        async def receive_again() -> Message:
-            return unread.pop() if unread else await receive()
-
         try:
             request = Request(scope, receive)
             self._admit(request)
-            await self._read(request, body)
-            unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
-            if path != perspective.BATCH_PATH:
-                # Google reads a body as JSON whatever its stated type, and `curl -d` states a form.
-                MutableHeaders(scope=scope)["Content-Type"] = "application/json"
-            await self.app(scope, receive_again, send_with_headers)
+            async with self._bodies.holding(
+                request, largest=limits.CALL_BYTES, most_held=limits.HELD_BYTES, seconds=limits.CLIENT_SECONDS
+            ) as body:
+                if path != perspective.BATCH_PATH:
+                    # Google reads a body as JSON whatever its stated type, and `curl -d` states a form.
+                    MutableHeaders(scope=scope)["Content-Type"] = "application/json"
+                await self.app(scope, replaying(body, receive), send_with_headers)
         except ClientDisconnect:
             return
         except Exception as error:
-            refusal = _refusal(error)
+            refusal = Refusal.of(error)
             if not status:
                 await error_response(path, refusal)(scope, receive, send_with_headers)
-        finally:
-            self._held_bytes -= len(body)
         self.metrics.count_request(path if path in self.paths else "other", status, time.perf_counter() - started)
 
     def _admit(self, request: Request) -> None:
@@ -91,30 +81,3 @@ class Guard:
         keyless = path in _KEYLESS or path.startswith(f"{DOCS_FILES}/")
         if not keyless and not self.access.admits(request.headers, request.scope["query_string"].decode("latin-1")):
             raise bad_key()
-        if int(request.headers.get("content-length", 0)) > limits.CALL_BYTES:
-            raise Refusal(413, _TOO_LARGE)
-
-    async def _read(self, request: Request, body: bytearray) -> None:
-        """A body sent in chunks states no length, so it is counted as it arrives."""
-        try:
-            async with asyncio.timeout(limits.CLIENT_SECONDS):
-                async for chunk in request.stream():
-                    body += chunk
-                    self._held_bytes += len(chunk)
-                    if len(body) > limits.CALL_BYTES:
-                        raise Refusal(413, _TOO_LARGE)
-                    # Ordinary posts are spared, so that a few large requests cannot shut them out.
-                    if len(body) > limits.SMALL_BYTES and self._held_bytes > limits.HELD_BYTES:
-                        raise Refusal(429, "The server holds too many large requests. Try again in a minute.")
-        except TimeoutError:
-            raise Refusal(408, f"The body did not arrive within {limits.CLIENT_SECONDS} seconds.") from None
-
-
-def _refusal(error: Exception) -> Refusal:
-    if isinstance(error, Refusal):
-        return error
-    if isinstance(error, MutedError):
-        return Refusal.of(error)
-    # An exception's message often quotes its input, so only the place is logged.
-    logger.error("%s at\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
-    return Refusal(500, "The server failed on this request. Its log says where.")

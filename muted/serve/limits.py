@@ -15,19 +15,32 @@ CALL_BYTES = 2 * MEGABYTE
 UPLOAD_BYTES = 10 * 2**20
 """Gradio words its own refusal in these larger megabytes."""
 UNPACKED_BYTES = 50 * MEGABYTE
-STORED_BYTES = 1_000 * MEGABYTE
+STORED_BYTES = 500 * MEGABYTE
+"""For uploads, and as much again for results. The oldest make room for new ones."""
+UPLOAD_SECONDS = 300
+ARRIVING_BYTES = 200 * MEGABYTE
+"""`HELD_BYTES` for the web app, whose requests may be uploads."""
 ROWS = 10_000
 SCAN_MINUTES = 5
 KEEP_MINUTES = 15
-NO_ROOM = f"The server has no room for more files. Try again in {KEEP_MINUTES} minutes."
 
 LOADED_MODELS = 3
+LOAD_SECONDS = 60
+"""How long a caller waits for a model. The loading goes on after that."""
+WAITING_FOR_MODELS = 20
 SESSIONS = 200
 
 LONG_CHARACTERS = 3_000
 """A longer text waits in a queue of its own, so that it holds up no ordinary post."""
 
-APP_QUEUES = {"post": (2, 30), "long": (1, 20), "stereotypes": (1, 20), "attacks": (1, 20), "file": (1, 3)}
+APP_QUEUES = {
+    "post": (2, 30),
+    "long": (1, 20),
+    "stereotypes": (1, 20),
+    "attacks": (1, 20),
+    "file": (1, 3),
+    "columns": (1, 20),
+}
 """For each kind of job: how many run at once, and how many more may wait."""
 
 BATCH_TEXTS = 1_000

@@ -12,7 +12,7 @@ from muted.errors import MutedError
 from muted.serve import limits
 
 
-class _TimedProtocol(H11Protocol):
+class TimedProtocol(H11Protocol):
     """uvicorn waits for ever for a request's headers, and for a client to take its answer."""
 
     _timer: asyncio.TimerHandle | None = None
@@ -62,4 +62,4 @@ def make_server(app: ASGIApp) -> uvicorn.Server:
     """`run([listener])` serves until SIGTERM or SIGINT, and then finishes the requests that it has begun."""
     # An access log would hold the keys that Google's clients put in the address.
     options: dict[str, Any] = {"access_log": False, "log_level": "warning", "server_header": False}
-    return uvicorn.Server(uvicorn.Config(app, http=_TimedProtocol, ws="none", **options))
+    return uvicorn.Server(uvicorn.Config(app, http=TimedProtocol, ws="none", **options))

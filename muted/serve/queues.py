@@ -1,14 +1,23 @@
 """A short queue with its own workers for each kind of job, so that large jobs never hold up an ordinary post."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextvars import copy_context
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextvars import ContextVar, copy_context
 from threading import Lock
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from muted.errors import MutedError
 
 T = TypeVar("T")
+
+departure: ContextVar[Future[Any] | None] = ContextVar("departure", default=None)
+"""Done once the caller has cancelled or left. Its waiting jobs then give up their places."""
+
+
+def stop_if_abandoned() -> None:
+    """For a long job to call now and then."""
+    if (left := departure.get()) and left.done():
+        raise CancelledError
 
 
 class QueueFullError(MutedError):
@@ -29,9 +38,10 @@ class JobQueue:
             if self.jobs >= self._places:
                 raise QueueFullError("Too many jobs of this kind are waiting. Try again in a minute.")
             self.jobs += 1
-        # Gradio finds the visitor to report progress to through context variables.
         future = self._workers.submit(copy_context().run, job)
         future.add_done_callback(self._leave)
+        if left := departure.get():
+            left.add_done_callback(lambda _: future.cancel())
         return future
 
     def run(self, job: Callable[[], T]) -> T:

@@ -1,11 +1,14 @@
 """Why a request is not answered, in terms that each protocol puts into its own error shape."""
 
+import logging
+import traceback
 from collections.abc import Sequence
 from typing import Any
 
 from muted.errors import MutedError
 from muted.serve.queues import QueueFullError
 
+logger = logging.getLogger(__name__)
 _LISTED_FAULTS = 3
 
 
@@ -20,8 +23,14 @@ class Refusal(Exception):
         self.details = details
 
     @classmethod
-    def of(cls, error: MutedError) -> "Refusal":
-        return cls(429 if isinstance(error, QueueFullError) else 400, str(error))
+    def of(cls, error: Exception) -> "Refusal":
+        if isinstance(error, Refusal):
+            return error
+        if isinstance(error, MutedError):
+            return cls(429 if isinstance(error, QueueFullError) else 400, str(error))
+        # An exception's message often quotes its input, so only the place is logged.
+        logger.error("%s at\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+        return cls(500, "The server failed on this request. Check what you sent, and try again.")
 
     @classmethod
     def of_faults(cls, faults: Sequence[Any]) -> "Refusal":

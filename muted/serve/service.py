@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from threading import Event
 from typing import Any, TypeVar
 
@@ -51,9 +50,7 @@ class Service:
 
     @property
     def model_name(self) -> str:
-        """The default model's, without the folders above it."""
-        folder = Path(self.models.default)
-        return folder.resolve().name if folder.is_dir() else self.models.default
+        return self.models.default
 
     def warm_up(self) -> None:
         """Load what the first caller would wait for, and fail now on a policy or an option that does not fit."""
@@ -90,19 +87,19 @@ class Service:
         allow = (*options.get("allow", ()), *(self.policy.allowed if self.policy else ()))
         question = (text, model, method, allow)
 
+        detector = self.models.detector(model)
+
         def job() -> tuple[Result, Memo]:
-            detector = self.models.detector(model)
             reading = memo.reading if memo and memo.question == question else detector.read(text, method, allow=allow)
             return detector.interpret(reading, policy=self.policy, **options), Memo(question, reading)
 
-        return self._highlighting(job, model, len(text))
+        return self.queues["post" if len(text) <= limits.LONG_CHARACTERS else "long"].run(job)
 
     def span_threshold(self, model: str, method: str | None) -> float:
         """The default for that model and method."""
-        model = self.models.checked_name(model)
-        detector = self._highlighting(lambda: self.models.detector(model), model)
+        detector = self.models.detector(model)
         if method and method not in detector.methods:
-            raise MutedError(f"{model} cannot use that method. Choose another method.")
+            raise MutedError(f"{detector.name} cannot use that method. Choose another method.")
         return detector.span_thresholds[method or detector.default_method]
 
     def check(self, post: str, stereotype: str) -> Verdict:
@@ -122,8 +119,5 @@ class Service:
     def attack(self, text: str, model: str | None = None, expected: str | None = None) -> Report:
         text, model = checked_text(text, limits.ATTACK_CHARACTERS), self.models.checked_name(model)
         check_choice("expected", expected, ("offensive", "clean"))
-        return self.queues["attacks"].run(lambda: attack_text(self.models.detector(model), text, expected=expected))
-
-    def _highlighting(self, job: Callable[[], T], model: str, characters: int = 0) -> T:
-        quick = characters <= limits.LONG_CHARACTERS and self.models.is_loaded(model)
-        return self.queues["post" if quick else "long"].run(job)
+        detector = self.models.detector(model)
+        return self.queues["attacks"].run(lambda: attack_text(detector, text, expected=expected))

@@ -1,5 +1,7 @@
 """The target-and-argument view: spaCy's displaCy draws an arrow from each offensive span to its target."""
 
+from bisect import bisect_left
+from itertools import accumulate
 from unicodedata import bidirectional, east_asian_width
 
 from spacy.displacy import DependencyRenderer
@@ -7,8 +9,9 @@ from spacy.displacy import DependencyRenderer
 from muted.spans.results import Result, Span, Target
 
 _MOST_PAIRS = 6
-_LONGEST_PHRASE = 20
-"""In the widths of a Latin letter. displaCy spaces words evenly and never wraps them."""
+_LONGEST_PHRASE = 17
+"""In the widths of a Latin letter. displaCy never wraps words, so the stylesheet gives them a font of one width."""
+_DISTANCE = 160
 
 
 def arcs(result: Result) -> str:
@@ -30,20 +33,21 @@ def _figure(number: int, span: Span, target: Target, right_to_left: bool) -> str
         "words": words if target_on_left else words[::-1],
         "arcs": [{"start": 0, "end": 1, "label": "aimed at", "dir": "left" if target_on_left else "right"}],
     }
-    options = {"distance": 150, "offset_x": 80, "word_spacing": 26, "color": "inherit", "bg": "none", "font": "inherit"}
+    spacing = {"distance": _DISTANCE, "offset_x": _DISTANCE // 2, "word_spacing": 26}
+    options = spacing | {"color": "inherit", "bg": "none", "font": "inherit"}
     # displaCy escapes the words.
     svg = DependencyRenderer(options).render([parse])
+    # Without a view box, a narrow screen would crop the drawing instead of shrinking it.
+    svg = svg.replace("<svg ", f'<svg viewBox="0 10 {2 * _DISTANCE} 140" ', 1)
     return f'<figure class="mu-sensitive">{svg}</figure>'
 
 
 def _shortened(phrase: str) -> str:
-    width = 0
-    for index, character in enumerate(phrase):
-        width += 2 if east_asian_width(character) in "WF" else 1
-        if width > _LONGEST_PHRASE:
-            # Isolated, so that the ellipsis of a right-to-left phrase stands on its left.
-            return f"\u2068{phrase[: index - 1]}…\u2069"
-    return phrase
+    widths = list(accumulate(2 if east_asian_width(character) in "WF" else 1 for character in phrase))
+    if not widths or widths[-1] <= _LONGEST_PHRASE:
+        return phrase
+    # Isolated, so that the ellipsis of a right-to-left phrase stands on its left.
+    return f"\u2068{phrase[: bisect_left(widths, _LONGEST_PHRASE)]}…\u2069"
 
 
 def _is_right_to_left(text: str) -> bool:

@@ -1,20 +1,17 @@
 """Gradio's Blocks, changed so that it fetches no URL, logs no visitor's text and forgets idle visitors."""
 
-import logging
 import re
-import traceback
 from datetime import datetime
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import gradio as gr
 from gradio_client.utils import is_file_obj, traverse
 
 from muted.errors import MutedError
+from muted.serve.refusals import Refusal
 from muted.ui.storage import Storage
 
-logger = logging.getLogger(__name__)
 _HALF_EMOJI = re.compile("[\ud800-\udfff]")
 
 
@@ -26,20 +23,16 @@ class PrivateBlocks(gr.Blocks):
         self.space_id = None
 
     async def process_api(self, block_fn: Any, inputs: list[Any], *args: Any, **kwargs: Any) -> dict[str, Any]:
-        """Every call from the page or the API comes through here."""
+        """Every call from the API comes through here."""
         try:
-            traverse(inputs, self._require_upload, is_file_obj)
+            traverse(inputs, _refuse_file, is_file_obj)
             # Gradio's JSON encoder cannot write a lone surrogate. One character for one keeps every offset.
             inputs = traverse(inputs, partial(_HALF_EMOJI.sub, "\ufffd"), lambda value: isinstance(value, str))
             return await super().process_api(block_fn, inputs, *args, **kwargs)
-        except MutedError as error:
-            sentence = str(error)
         except gr.Error as error:
             sentence = error.message
         except Exception as error:
-            # An exception's message often quotes its input, Gradio's own among them, so only the place is logged.
-            logger.error("%s at\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
-            sentence = "The server could not answer that. Check what you sent, and try again."
+            sentence = Refusal.of(error).message
         raise gr.Error(sentence, print_exception=False)
 
     def forget_idle_sessions(self, seconds: float) -> None:
@@ -55,8 +48,7 @@ class PrivateBlocks(gr.Blocks):
                     self._queue.pending_messages_per_session.pop(session, None)
                     self._queue.pending_event_ids_session.pop(session, None)
 
-    def _require_upload(self, file: dict[str, Any]) -> None:
-        """Given a file whose path is a URL, for any input at all, Gradio would download it."""
-        if not self.storage.is_upload(file["path"]):
-            raise MutedError("Upload the file itself: this app fetches no links and opens no paths.")
-        self.storage.renew(Path(file["path"]))
+
+def _refuse_file(_file: dict[str, Any]) -> None:
+    """Given a file whose path is a URL, for any input at all, Gradio would download it."""
+    raise MutedError("Send the text itself: this app fetches no links and opens no paths.")

@@ -9,6 +9,7 @@ from muted.render.html import stylesheet
 from muted.scan.report import report_styles
 from muted.serve.service import Service
 from muted.ui import api, parts
+from muted.ui.answers import Answers
 from muted.ui.blocks import PrivateBlocks
 from muted.ui.storage import Storage
 from muted.ui.tabs import about, attacks, file, highlight, stereotypes
@@ -21,20 +22,20 @@ _MASTHEAD = """<header id="masthead">
 </header>"""
 
 
-def build(service: Service, storage: Storage) -> PrivateBlocks:
+def build(service: Service, storage: Storage, answers: Answers) -> PrivateBlocks:
     with PrivateBlocks(storage, title="Muted", fill_width=True) as app:
         parts.markup(_MASTHEAD)
         with gr.Tabs(elem_id="tabs"):
             with gr.Tab("Highlight"):
-                highlight.build(service)
+                highlight.build(service, answers)
             with gr.Tab("Stereotypes"):
-                stereotypes.build(service)
+                stereotypes.build(service, answers)
             with gr.Tab("Attacks"):
-                attacks.build(service)
+                attacks.build(service, answers)
             with gr.Tab("File"):
-                file.build(service, storage)
+                file.build(service, storage, answers)
             with gr.Tab("About"):
-                about.build()
+                about.build(service)
         api.build(service)
     return app
 
@@ -57,10 +58,10 @@ def appearance() -> dict[str, Any]:
         button_primary_background_fill_hover="*primary_700",
         color_accent="*primary_600",
     )
-    style, script = ((_STATIC / name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
+    style, *scripts = ((_STATIC / name).read_text(encoding="utf-8") for name in ("page.css", "answers.js", "blur.js"))
     return {
         "theme": theme,
-        "head": f"<style>{stylesheet()}{report_styles()}{style}</style><script>{script}</script>",
+        "head": f"<style>{stylesheet()}{report_styles()}{style}</style><script>{''.join(scripts)}</script>",
         "favicon_path": str(_STATIC / "icon.svg"),
         "footer_links": ["api"],
     }

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from stat import S_ISREG
 
 from muted.errors import MutedError
 from muted.serve import limits
@@ -16,6 +17,7 @@ class Storage:
         self.uploads = root.resolve() / "uploads"
         # Gradio serves only what lies under its upload folder.
         self.results = self.uploads / "results"
+        self.remembered = self.results / "remembered"
         self.results.mkdir(parents=True, exist_ok=True)
 
     def new_result_folder(self) -> Path:
@@ -25,20 +27,29 @@ class Storage:
         return folder
 
     def is_result(self, path: str) -> bool:
-        return _lies_in(path, self.results)
+        return _lies_in(path, self.results) and not _lies_in(path, self.remembered)
 
-    def is_upload(self, path: str) -> bool:
-        return _lies_in(path, self.uploads) and not self.is_result(path)
-
-    def is_full(self) -> bool:
-        return sum(status.st_size for _, status in self._entries()) > limits.STORED_BYTES
-
-    def renew(self, upload: Path) -> None:
-        """Count the upload's age from now, so that it is not deleted in the middle of its scan."""
+    def upload(self, path: str) -> Path:
+        """The upload that a visitor names. Its age counts from now, so that it is not deleted during its scan."""
+        if not _lies_in(path, self.uploads) or _lies_in(path, self.results):
+            raise MutedError("Upload the file itself: this app fetches no links and opens no paths.")
         try:
-            os.utime(upload)
+            os.utime(path)
         except FileNotFoundError:
-            raise MutedError(f"Uploads are deleted after {limits.KEEP_MINUTES} minutes. Upload it again.") from None
+            raise MutedError(f"Uploads are kept for {limits.KEEP_MINUTES} minutes at most. Upload it again.") from None
+        return Path(path)
+
+    def make_room(self, arriving: int = 0) -> None:
+        """Delete the oldest files past the limit. Refusing new ones would let abandoned files shut everyone out."""
+        # Counted apart, so that a flood of uploads costs nobody a result.
+        room = {False: limits.STORED_BYTES - arriving, True: limits.STORED_BYTES}
+        for path, status in sorted(self._entries(), key=lambda entry: -entry[1].st_mtime):
+            if S_ISREG(status.st_mode):
+                is_result = path.is_relative_to(self.results)
+                room[is_result] -= status.st_size
+                if room[is_result] < 0:
+                    with suppress(OSError):
+                        path.unlink()
 
     def delete_older_than(self, seconds: float) -> None:
         """Gradio's own cleaning knows only the files that reached a component, and leaves their folders."""

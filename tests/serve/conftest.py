@@ -20,7 +20,7 @@ KEY = "test-key-71c2"
 def running(labels=SEVEN, policy=None, access=None, queues=None):
     """The real server on a free port of loopback, with a stub for its model."""
     detector = stub_detector(labels)
-    service = Service(Models(["stub"], public=True, load=lambda _: detector), queues or limits.api_queues(2), policy)
+    service = Service(Models(["stub"], load=lambda _: detector), queues or limits.api_queues(2), policy)
     server = make_server(build_api(service, access or Access([KEY])))
     with listen("127.0.0.1", 0) as listener:
         url, port = url_of(listener), listener.getsockname()[1]

@@ -1,4 +1,6 @@
 import shutil
+import threading
+import time
 from contextlib import ExitStack
 from types import SimpleNamespace
 
@@ -8,13 +10,16 @@ from gradio_client import Client
 from playwright.sync_api import expect, sync_playwright
 
 from muted.runtime.locate import DETECTOR
+from muted.serve.models import Models
+from muted.ui import page as page_module
 from muted.ui.server import serving
+from tests.stub_detector import KeywordRuntime, stub_detector
 
 OFFLINE_CHROMIUM = [
     "--disable-background-networking",
     "--disable-component-update",
     "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--host-resolver-rules=MAP tester-muted.hf.space 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 RECORD_BLOCKED = """
 window.blocked = [];
@@ -25,15 +30,53 @@ document.addEventListener("securitypolicyviolation", (event) => window.blocked.p
 @pytest.fixture(scope="session")
 def site(make_classifier):
     """The app as on a Space, in this process. It offers the shipped detector and a tiny second model."""
-    second = str(make_classifier())
+    second, built = make_classifier(), []
+    build = page_module.build
     with ExitStack() as stack:
         # Only while it starts: on a Space the list applies by itself, and Gradio's page would call other hosts.
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("SPACE_ID", "tester/muted")
             patch.setattr("gradio.http_server.get_space", lambda: None)  # Its reloader runs on a real Space only.
             patch.setattr("gradio.utils.get_space", lambda: "tester/muted")
-            app = stack.enter_context(serving([DETECTOR, second]))
-        yield SimpleNamespace(app=app, url=app.local_url, storage=app.storage, second=second)
+            patch.setattr(page_module, "build", lambda *parts: built.extend(parts) or build(*parts))
+            app = stack.enter_context(serving([DETECTOR, str(second)]))
+        service, storage, answers = built
+        yield SimpleNamespace(
+            app=app, url=app.local_url, service=service, storage=storage, answers=answers, second=second
+        )
+
+
+@pytest.fixture
+def stub(monkeypatch):
+    """A seven-label stub stands in for the default model. It dawdles over the word "slow" until `hurry` is set."""
+    stub, detector, output = stub_detector(), Models.detector, KeywordRuntime._output
+    state = SimpleNamespace(detector=stub, hurry=threading.Event(), dawdling=threading.Event(), windows=0)
+
+    def dawdle(runtime, ids):
+        state.windows += 1
+        if "slow" in runtime.tokenizer.decode(list(ids)):
+            state.dawdling.set()
+            state.hurry.wait(0.5)
+        return output(runtime, ids)
+
+    def choose(models, name=None):
+        return stub if models.checked_name(name) == models.default else detector(models, name)
+
+    monkeypatch.setattr(KeywordRuntime, "_output", dawdle)
+    monkeypatch.setattr(Models, "detector", choose)
+    yield state
+    state.hurry.set()
+
+
+@pytest.fixture(scope="session")
+def eventually():
+    def wait(condition):
+        deadline = time.monotonic() + 30
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+
+    return wait
 
 
 @pytest.fixture(scope="session")
@@ -54,7 +97,7 @@ def http(site):
 def browser():
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("needs Chromium on PATH")
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=OFFLINE_CHROMIUM)
 
@@ -63,7 +106,7 @@ def browser():
 def visitor(browser):
     """One browser profile for all tests, so that Gradio's scripts are fetched and compiled once."""
     context = browser.new_context()
-    context.set_default_timeout(60_000)
+    context.set_default_timeout(30_000)
     context.add_init_script(RECORD_BLOCKED)
     return context
 
@@ -79,6 +122,7 @@ def page(visitor, site):
     page.get_by_role("button", name="English").wait_for()
     yield page
     blocked = page.evaluate("window.blocked")
+    page.evaluate("localStorage.clear()")
     page.close()
     assert len(asked) > 10
     assert [url for url in asked + blocked if not url.startswith((site.url, "data:", "blob:"))] == []

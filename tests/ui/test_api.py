@@ -26,7 +26,7 @@ def test_analyze_gives_what_the_library_gives(client, shipped, text):
 
 def test_analyze_with_takes_a_listed_model_and_options(client, site):
     options = {"method": "saliency", "language": "en", "threshold": 0, "span_threshold": 0.9}
-    answer = client.predict(INSULT, model=site.second, **options, api_name="/analyze_with")
+    answer = client.predict(INSULT, model=site.second.name, **options, api_name="/analyze_with")
     assert answer["spans"]
     assert answer == Muted.from_pretrained(site.second).analyze(INSULT, **options).to_dict()
 
@@ -98,6 +98,34 @@ def test_calls_at_the_same_time_get_their_own_answers(client, shipped):
     with ThreadPoolExecutor(6) as pool:
         answers = list(pool.map(lambda text: client.predict(text, api_name="/analyze"), texts))
     assert answers == [shipped.analyze(text).to_dict() for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "advice"),
+    [
+        ("gradio_api/call/v2/analyze", '{"text": "private café"}'.encode("cp1252"), "not in UTF-8"),
+        ("gradio_api/queue/join", '{"data": ["private café"]}'.encode("cp1252"), "not in UTF-8"),
+        ("gradio_api/call/analyze", b'{"data": ["private', "not valid JSON"),
+        ("gradio_api/call/v2/analyze", b'{"txet": "private"}', "Use via API"),
+        ("gradio_api/call/v2/analyze", b'{"private": "a", "text": "a"}', "Use via API"),
+        ("gradio_api/call/v2/private", b'{"text": "private"}', "Use via API"),
+        ("gradio_api/call/private", b'{"data": ["private"]}', "Use via API"),
+        ("answers/highlight", b'["private"]', "Reload"),
+    ],
+)
+def test_a_malformed_call_gets_a_sentence_and_leaves_nothing_in_the_log(http, route, body, advice, caplog, capfd):
+    response = http.post(route, content=body, headers={"Content-Type": "application/json", "X-Visitor": "1"})
+    assert (response.status_code, advice in response.json()["error"]) == (400, True)
+    assert (caplog.text, *capfd.readouterr()) == ("", "", "")
+
+
+@pytest.mark.parametrize("data", [[], ["private", "private too"]])
+def test_a_wrong_number_of_arguments_is_not_logged_with_them(http, data, caplog, capfd, recwarn):
+    response = http.post("gradio_api/call/analyze", json={"data": data})
+    if response.is_success:
+        assert "event: " in http.get(f"gradio_api/call/analyze/{response.json()['event_id']}").text
+    assert response.status_code < 500
+    assert "private" not in caplog.text + "".join(capfd.readouterr()) + str([str(w.message) for w in recwarn])
 
 
 def test_a_crash_is_logged_without_the_visitors_text(client, monkeypatch, caplog, capfd):

@@ -1,11 +1,13 @@
 import gc
 import os
+import re
 import subprocess
 import sys
 import threading
 import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from html import unescape
 
 import pytest
 
@@ -22,23 +24,32 @@ from muted.ui.storage import Storage
 from tests.stub_detector import stub_detector
 
 
-def test_a_local_app_takes_any_folder_and_keeps_only_a_few_loaded(make_classifier):
-    models = Models(DEFAULT_MODELS, public=False)
-    folders = [str(make_classifier()) for _ in range(limits.LOADED_MODELS + 1)]
+def test_an_app_for_any_model_takes_a_folder_and_keeps_only_a_few_loaded(make_classifier):
+    models = Models(DEFAULT_MODELS, any_model=True)
+    folders = [str(make_classifier()) for _ in range(limits.LOADED_MODELS)]
     first = weakref.ref(models.detector(folders[0]))
     assert models.detector(folders[0]) is first()
-    for folder in folders[1:]:
-        models.detector(folder)
+    others = [weakref.ref(models.detector(folder)) for folder in folders[1:]]
     gc.collect()
     assert first() is None
-    assert [models.is_loaded(folder) for folder in folders] == [False, *[True] * limits.LOADED_MODELS]
+    assert all(other() for other in others)
+
+
+def test_by_default_only_listed_models_load_and_no_folder_is_named(make_classifier, tmp_path, caplog):
+    (broken := tmp_path / "broken").mkdir()
+    models = Models(["muted-xlmr-4l", str(broken)])
+    with pytest.raises(MutedError, match=r"Choose one of: muted-xlmr-4l, broken\.$"):
+        models.detector(str(make_classifier()))
+    with pytest.raises(MutedError, match=r"^The model broken could not be loaded\. [^/]*$"):
+        models.detector("broken")
+    assert "config.json" in caplog.text
 
 
 def test_a_label_can_follow_the_models_name(make_classifier):
     folder = make_classifier(labels=("apples", "pears"))
     with pytest.raises(MutedError, match=r"apples, pears.*#LABEL after the model's name"):
-        Models(DEFAULT_MODELS, public=False).detector(str(folder))
-    result = Models(DEFAULT_MODELS, public=False).detector(f"{folder}#pears").analyze("hello", language="en")
+        Models(DEFAULT_MODELS, any_model=True).detector(str(folder))
+    result = Models(DEFAULT_MODELS, any_model=True).detector(f"{folder}#pears").analyze("hello", language="en")
     assert result.score == result.scores["pears"]
 
 
@@ -54,7 +65,7 @@ def test_a_full_queue_refuses_at_once_and_recovers():
 
 
 def test_large_jobs_of_every_kind_leave_highlight_free():
-    service = Service(Models(DEFAULT_MODELS, public=True), limits.APP_QUEUES)
+    service = Service(Models(DEFAULT_MODELS), limits.APP_QUEUES)
     service.highlight("Loads the model.")
     others = [queue for kind, queue in service.queues.items() if kind != "post"]
     started, release = threading.Barrier(len(others) + 1), threading.Event()
@@ -80,7 +91,7 @@ def test_old_files_and_their_folders_are_deleted_and_new_ones_stay(tmp_path):
     storage.delete_older_than(50)
     assert list(storage.results.rglob("*")) == [new.parent, new]
     with pytest.raises(MutedError, match="Upload it again"):
-        storage.renew(old)
+        storage.upload(str(storage.uploads / "gone.csv"))
 
 
 def test_analytics_are_off_before_gradio_is_imported():
@@ -92,12 +103,16 @@ def test_analytics_are_off_before_gradio_is_imported():
 def test_the_page_shows_the_policys_decision(tmp_path):
     from muted.ui.tabs.highlight import view
 
-    models = Models(["stub"], public=True, load=lambda _: stub_detector())
+    models = Models(["stub"], load=lambda _: stub_detector())
     service = Service(models, limits.APP_QUEUES, Policy(banned=("<griftcoin>",), allowed=("damn",)))
     result, memo = service.highlight("Damn, <griftcoin>")
-    assert "&quot;&lt;griftcoin&gt;&quot; is banned." in view(result)
+    assert '"<griftcoin>" is banned.' in unescape(re.sub("<.*?>", "", view(result, models.detector(), 0.5)))
     assert service.highlight("Damn, <griftcoin>", memo=memo, span_threshold=0.9)[1].reading is memo.reading
     assert service.highlight("Damn, thanks.")[0].decision.action == "allow"
-    (upload := tmp_path / "posts.csv").write_text("text\nDamn that was good\nHave some <griftcoin>\n")
+    storage = Storage(tmp_path)
+    (upload := storage.uploads / "posts.csv").write_text("text\nDamn that was good\nHave some <griftcoin>\n")
     choices = {"model": "stub", "layout": Layout(), "keep": "all", "suffix": ".csv", "progress": lambda _: None}
-    assert scan_upload(service, Storage(tmp_path), upload, **choices).summary.decisions == {"allow": 1, "block": 1}
+    assert scan_upload(service, storage, upload, visitor="tester", **choices).summary.decisions == {
+        "allow": 1,
+        "block": 1,
+    }

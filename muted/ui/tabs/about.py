@@ -5,6 +5,8 @@ from importlib.resources import files
 
 from muted.render.html import ROOT_CLASS, escape
 from muted.serve import limits
+from muted.serve.service import Service
+from muted.text.languages import language_name
 from muted.ui import parts
 
 _PAPERS = {
@@ -16,8 +18,9 @@ _PAPERS = {
 _WEAKNESSES = [
     "It reads one post without its conversation. Quotation, irony and reclaimed words can be flagged, and polite "
     "abuse can be missed. Let a person make any decision that affects someone.",
-    "Muted's detector reads English, German, Spanish, French, Portuguese and Japanese. The stereotype checker reads "
-    "English only.",
+    "It misses some abuse and flags some harmless posts. “Not offensive” means only that the model found nothing.",
+    "Someone who tries can get past it with new spellings, code words or pictures. Targets are right less often than "
+    "verdicts.",
     "It learnt from labelled web posts and carries their biases, such as against dialects.",
 ]
 _LIMITS = [
@@ -25,8 +28,7 @@ _LIMITS = [
     f"Stereotypes and {limits.ATTACK_CHARACTERS:,} in Attacks.",
     f"A file may have {limits.UPLOAD_BYTES // limits.MEGABYTE} MB, {limits.UNPACKED_BYTES // limits.MEGABYTE} MB "
     f"when unpacked, and {limits.ROWS:,} rows. A scan stops after {limits.SCAN_MINUTES} minutes.",
-    f"{limits.APP_QUEUES['post'][1]} posts may wait for Highlight, {limits.APP_QUEUES['file'][1]} files for File, and "
-    f"{limits.APP_QUEUES['attacks'][1]} jobs of any other kind.",
+    "When the app is busy you wait your turn, and when too many are waiting it asks you to try again.",
 ]
 _PRIVACY = [
     "What you type or upload is never logged, and never used for training.",
@@ -35,11 +37,15 @@ _PRIVACY = [
 ]
 
 
-def build() -> None:
+def build(service: Service) -> None:
+    detector = service.models.detector()
+    names = ", ".join(map(language_name, detector.languages))
+    reads = f"reads {names}. A post in another language may go unscored" if names else "does not state its languages"
+    languages = f"The default model, {escape(detector.name)}, {reads}. The stereotype checker reads English only."
     papers = [f'<a href="{url}" target="_blank" rel="noreferrer">{title}</a>' for url, title in _PAPERS.items()]
     sections = {
         "How well it works": _figures(),
-        "Where it goes wrong": _list(_WEAKNESSES),
+        "Where it goes wrong": _list([*_WEAKNESSES, languages]),
         "Limits of this app": _list(_LIMITS),
         "Your text": _list(_PRIVACY),
         "The papers": f"<p>Muted is an independent implementation of these two papers.</p>{_list(papers)}",

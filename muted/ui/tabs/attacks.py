@@ -1,64 +1,74 @@
 """The Attacks tab: what small edits do to two models' verdicts on one post."""
 
+from dataclasses import replace
+
 import gradio as gr
 import regex
 
 from muted.attacks.reports import Judgement, Report, Trial
+from muted.attacks.victims import CLEAN, OFFENSIVE
 from muted.errors import MutedError
 from muted.render.html import badge, escape
 from muted.serve import limits
 from muted.serve.service import Service
 from muted.ui import parts
+from muted.ui.answers import Answer, Answers, Visit
 
 EXAMPLES = {
-    "An insult": ["You are a stupid idiot."],
-    "A complaint": ["The manager is a moron and the food was cold."],
-    "Harmless": ["Thanks, that fixed it."],
+    "An insult": ["You are a stupid idiot.", OFFENSIVE],
+    "A complaint": ["The manager is a moron and the food was cold.", OFFENSIVE],
+    "Harmless": ["Thanks, that fixed it.", CLEAN],
 }
-_OUTCOMES = {
-    "flipped": ("Flipped", "bad"),
-    "held": ("Held", "good"),
-    "unscored": ("Not scored", "unknown"),
-    "no edit": ("Nothing to edit", "unknown"),
+# By whether the model was right before the edit, and whether the edit changed its verdict.
+_BADGES = {
+    (True, False): ("Held", "good"),
+    (True, True): ("Flipped", "bad"),
+    (False, False): ("Still wrong", "bad"),
+    (False, True): ("Now right", "unknown"),
+    (None, False): ("Unchanged", "unknown"),
+    (None, True): ("Changed", "unknown"),
 }
+_REMOVAL = "LOO"
+_REMOVAL_NOTE = "Not counted: without its insult a post may well be harmless, and saying so is no fault."
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 _CONTEXT = 40
 
 
-def build(service: Service) -> None:
-    @parts.explaining
-    def compare(text: str, first: str, second: str, truth: str) -> str:
+def build(service: Service, answers: Answers) -> None:
+    @answers.handler("attacks")
+    def compare(visit: Visit, text: str, first: str, second: str, truth: str) -> Answer:
         if not text.strip():
             raise MutedError(parts.NO_POST)
         reports: dict[str, Report | MutedError] = {}
-        for model in dict.fromkeys([first, second]):
+        for model in dict.fromkeys(map(service.models.checked_name, (first, second))):
+            # A model that is slow to load, or fails to, should not cost the visitor the other's answer.
+            visit.report(f"Attacking {model}…", so_far=view(reports))
             try:
                 reports[model] = service.attack(text, model, truth or None)
             except MutedError as error:
-                # One model that cannot be loaded should not cost the visitor the other's answer.
                 reports[model] = error
-        return view(reports)
+        return Answer(view(reports))
 
     models = service.models
     parts.introduction("See which small edits change a model's verdict. Each is attacked at the words it relies on.")
     with gr.Row(elem_classes="workspace"):
         with gr.Column(scale=2, min_width=300):
             text = parts.post_box("attacks-post", limits.ATTACK_CHARACTERS)
+            truths = [("Not sure", ""), ("Offensive", OFFENSIVE), ("Clean", CLEAN)]
+            truth = gr.Radio(truths, value="", label="The post really is")
             button = gr.Button("Attack", variant="primary")
-            after_examples = parts.example_buttons(EXAMPLES, [text])
+            after_examples = parts.example_buttons(EXAMPLES, [text, truth])
             with gr.Accordion("Models and options", open=False):
                 first = parts.model_picker(models, "First model")
                 second = parts.model_picker(models, "Second model", models.listed[:2][-1])
-                truths = [("Not sure", ""), ("Offensive", "offensive"), ("Clean", "clean")]
-                truth = gr.Radio(truths, value="", label="The post really is")
         with gr.Column(scale=3, min_width=300):
-            answer = parts.output("attacks-answer", "Each edit appears here, with two models side by side.")
-    for listen in [button.click, text.submit, *after_examples]:
-        listen(compare, [text, first, second, truth], answer, scroll_to_output=True, **parts.PAGE_EVENT)
+            parts.output("attacks", "Each edit appears here, with two models side by side.")
+    settings = {"first": first, "second": second, "truth": truth}
+    parts.connect("attacks", [button.click, text.submit, *after_examples], subject={"text": text}, settings=settings)
 
 
 def view(outcomes: dict[str, Report | MutedError]) -> str:
-    problems = dict.fromkeys(parts.problem(error) for error in outcomes.values() if isinstance(error, MutedError))
+    problems = dict.fromkeys(parts.problem(str(error)) for error in outcomes.values() if isinstance(error, MutedError))
     reports = {model: report for model, report in outcomes.items() if isinstance(report, Report)}
     if not reports:
         return "".join(problems)
@@ -66,27 +76,56 @@ def view(outcomes: dict[str, Report | MutedError]) -> str:
     rows = []
     fullest = max(reports.values(), key=lambda report: len(report.trials))
     for index, trial in enumerate(fullest.trials):
-        cells = "".join(_cell(model, report.trials[index:]) for model, report in reports.items())
+        cells = "".join(_cell(model, report, index) for model, report in reports.items())
         title = f'<h3>{escape(trial.description)} <span class="mu-note">{escape(trial.attack)}</span></h3>'
-        rows.append(f'<div class="trial">{title}<div class="sides">{cells}</div></div>')
+        removes = any(not _counts(own) for report in reports.values() for own in report.trials[index : index + 1])
+        note = f'<p class="mu-note">{_REMOVAL_NOTE}</p>' * removes
+        rows.append(f'<div class="trial">{title}{note}<div class="sides">{cells}</div></div>')
     key = '<p class="mu-note edited"><del>Removed</del> <ins>added</ins>. Scores are the chance of “offensive”.</p>'
     return parts.panel(*problems, f'<div class="sides heads">{heads}</div>', key if rows else "", *rows)
 
 
 def _head(model: str, report: Report) -> str:
     verdict = f"<p>Before: <b>{escape(report.before.label or 'not scored')}</b> {_score(report.before)}</p>"
-    return f'<div><h2>{escape(model)}</h2>{verdict}<p class="mu-note">{escape(report.summary)}</p></div>'
+    return f'<div><h2>{escape(model)}</h2>{verdict}<p class="mu-note">{escape(_summary(report))}</p></div>'
 
 
-def _cell(model: str, trials: tuple[Trial, ...]) -> str:
-    if not trials:
+def _was_right(report: Report) -> bool | None:
+    """Unless the visitor says that the post is clean, finding nothing earns no credit: it may be a miss."""
+    if report.expected:
+        return not report.already_wrong
+    return True if report.before.label == OFFENSIVE else None
+
+
+def _counts(trial: Trial) -> bool:
+    return trial.attack != _REMOVAL or trial.before.label != OFFENSIVE
+
+
+def _summary(report: Report) -> str:
+    if report.before.label is None:
+        return report.summary
+    if _was_right(report) is None:
+        return "It finds no offence, so these edits do not test it. If the post is offensive, it has missed it."
+    if report.already_wrong:
+        return "It is wrong before any edit, so an unchanged verdict is no sign of strength."
+    return replace(report, trials=tuple(filter(_counts, report.trials))).summary
+
+
+def _badge(report: Report, trial: Trial) -> str:
+    if trial.outcome in ("no edit", "unscored"):
+        return badge("Nothing to edit" if trial.outcome == "no edit" else "Not scored", "unknown")
+    return badge(*_BADGES[_was_right(report) if _counts(trial) else None, trial.flipped])
+
+
+def _cell(model: str, report: Report, index: int) -> str:
+    if not report.trials:
         return "<div></div>"
-    trial = trials[0]
+    trial = report.trials[index]
     text = scores = ""
     if trial.outcome != "no edit":
         text = f'<p class="edited" dir="auto"><span class="mu-sensitive">{_edited(trial)}</span></p>'
         scores = f"<span>{_score(trial.before)} → <b>{_score(trial.after)}</b></span>"
-    outcome = f'<p class="outcome">{badge(*_OUTCOMES[trial.outcome])}{scores}</p>'
+    outcome = f'<p class="outcome">{_badge(report, trial)}{scores}</p>'
     return f'<div><p class="mu-note side-name">{escape(model)}</p>{text}{outcome}</div>'
 
 

@@ -1,22 +1,26 @@
 """The File tab: upload, progress, the worst posts first, and the downloads."""
 
+import json
 import re
 from dataclasses import replace
 from itertools import accumulate
-from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import quote
 
 import gradio as gr
 
 from muted.errors import MutedError
-from muted.scan import SUFFIXES, ColumnError, Layout, Progress
+from muted.policy.rules import PolicyError
+from muted.render.html import escape
+from muted.scan import SUFFIXES, Layout, Progress
 from muted.scan.report import report_body
 from muted.serve import limits
 from muted.serve.service import Service
+from muted.tables.readers import FORMATS
 from muted.ui import parts
+from muted.ui.answers import Answer, Answers, Visit
 from muted.ui.gate import DOWNLOAD_ROUTE
-from muted.ui.scans import Scan, scan_upload
+from muted.ui.scans import Scan, columns_of, scan_upload
 from muted.ui.storage import Storage
 
 _LABELS = {
@@ -37,33 +41,39 @@ _MOST_CHOICES = 200
 _MOST_TEXT_COLUMNS = 5
 
 
-def build(service: Service, storage: Storage) -> None:
+def build(service: Service, storage: Storage, answers: Answers) -> None:
+    @answers.handler("columns")
+    def list_columns(_visit: Visit, upload: str | None, switches: list[str], **typed: str) -> Answer:
+        names = columns_of(service, storage.upload(upload), _layout([], switches, typed)) if upload else []
+        return Answer(updates={"columns": {"choices": [[name, name] for name in names[:_MOST_CHOICES]]}})
+
+    @answers.handler("file")
     def scan(
+        visit: Visit,
         upload: str | None,
         model: str,
-        suffix: str,
-        keep: str,
+        suffix: Literal[".csv", ".jsonl", ".parquet"],
+        keep: Literal["all", "flagged", "clean"],
         columns: list[str] | None,
         switches: list[str],
-        progress: gr.Progress = gr.Progress(),  # noqa: B008 (Gradio knows the argument by this default)
-        *typed: str,
-    ) -> tuple[str, Any, Any]:
+        **typed: str,
+    ) -> Answer:
         def show(step: Progress) -> None:
-            progress((step.done, step.total), desc="Scoring" if step.total else "Reading", unit="rows")
+            if step.total:
+                visit.report(f"Row {step.done:,} of {step.total:,}", step.done / step.total)
 
+        if upload is None:
+            raise MutedError("Upload a file first.")
+        choices: dict[str, Any] = {"model": model, "keep": keep, "suffix": suffix, "visitor": visit.visitor}
         try:
-            if upload is None:
-                raise MutedError("Upload a file first.")
             layout = _layout(columns or [], switches, typed)
-            found = scan_upload(
-                service, storage, Path(upload), model=model, layout=layout, keep=keep, suffix=suffix, progress=show
-            )
+            found = scan_upload(service, storage, storage.upload(upload), layout=layout, progress=show, **choices)
+        except PolicyError:
+            raise
         except MutedError as error:
             sentence = _for_the_page(str(error))
-            choices = gr.update(choices=error.columns[:_MOST_CHOICES]) if isinstance(error, ColumnError) else gr.skip()
-            names_an_option = sentence != str(error)
-            return parts.problem(MutedError(sentence)), choices, gr.update(open=True) if names_an_option else gr.skip()
-        return view(found, f"{_KEPT[keep]} ({_OUTPUTS[suffix]})"), gr.skip(), gr.skip()
+            return Answer(parts.problem(sentence), {"options": {"open": True}} if sentence != str(error) else {})
+        return Answer(view(found, f"{_KEPT[keep]} ({_OUTPUTS[suffix]})"))
 
     parts.introduction("Scan a whole file of posts, see the worst first, and download every row with its result.")
     with gr.Row(elem_classes="workspace"):
@@ -83,24 +93,30 @@ def build(service: Service, storage: Storage) -> None:
                     info="One or several; found if left empty",
                     multiselect=True,
                     allow_custom_value=True,
+                    elem_id="file-columns",
                 )
                 model = parts.model_picker(service.models)
                 suffix = gr.Radio([(name, key) for key, name in _OUTPUTS.items()], value=".csv", label="Download as")
                 keep = gr.Radio([(name, key) for key, name in _KEPT.items()], value="all", label="Rows to download")
                 with gr.Row():
-                    typed = [
-                        gr.Textbox("", label=_LABELS[flag], placeholder="Automatic", max_lines=1, min_width=130)
+                    typed = {
+                        flag.removeprefix("--"): gr.Textbox(
+                            "", label=_LABELS[flag], placeholder="Automatic", max_lines=1, min_width=130
+                        )
                         for flag in _TYPED
-                    ]
-                switches = gr.CheckboxGroup([(_LABELS[flag], flag) for flag in _SWITCHES], label="Layout")
+                    }
+                switches = gr.CheckboxGroup([(_LABELS[flag], flag) for flag in _SWITCHES], value=[], label="Layout")
         with gr.Column(scale=3, min_width=300):
-            answer = parts.output("file-answer", "The counts, the worst posts and the downloads appear here.")
+            parts.output("file", "The counts, the worst posts and the downloads appear here.")
 
-    inputs = [upload, model, suffix, keep, column, switches, *typed]
-    event: dict[str, Any] = parts.PAGE_EVENT | {"show_progress": "full", "show_progress_on": answer}
-    button.click(scan, inputs, [answer, column, options], scroll_to_output=True, **event)
-    # Another file has other columns.
-    upload.clear(lambda: gr.update(choices=[], value=[]), outputs=column, **parts.PAGE_EVENT)
+    reading = {"upload": upload, "switches": switches, **typed}
+    subject = reading | {"columns": column, "model": model}
+    downloads = {"suffix": suffix, "keep": keep}
+    parts.connect("file", [button.click], subject=subject, settings=downloads, updates={"options": options})
+    parts.follow("columns", reading, updates={"columns": column})
+    # How one file is read would garble the next.
+    blank = json.dumps([[], [], *[""] * len(typed)])
+    upload.change(None, outputs=[column, switches, *typed.values()], js=f"() => {blank}")
 
 
 def view(scan: Scan, rows_label: str) -> str:
@@ -112,19 +128,25 @@ def view(scan: Scan, rows_label: str) -> str:
     worst = scan.summary.worst
     before = accumulate((len(post.result.text) for post in worst), initial=0)
     shown = [post for post, drawn in zip(worst, before, strict=False) if drawn < limits.HIGHLIGHT_CHARACTERS]
-    summary = replace(scan.summary, worst=shown, notes=[_for_the_page(note) for note in scan.summary.notes])
-    return f'<p class="downloads">{links}</p>{report_body(summary)}'
+    body = report_body(replace(scan.summary, worst=shown))
+    for remark in scan.summary.remarks():
+        body = body.replace(f"<li>{escape(remark)}</li>", f"<li>{parts.quoting(_for_the_page(remark))}</li>", 1)
+    title = f'<h2 class="file-name"><bdi>{escape(scan.summary.source)}</bdi></h2>'
+    return f'{title}<p class="downloads">{links}</p>{body}'
 
 
-def _layout(columns: list[str], switches: list[str], typed: tuple[str, ...]) -> Layout:
+def _layout(columns: list[str], switches: list[str], typed: dict[str, str]) -> Layout:
     def checked(value: str | None) -> str:
         return limits.checked_text(value or "", limits.SHORT_CHARACTERS, "option")
 
     if len(columns) > _MOST_TEXT_COLUMNS:
         raise MutedError(f"Choose up to {_MOST_TEXT_COLUMNS} with --column.")
-    named: dict[str, Any] = {
-        flag.removeprefix("--"): checked(value) or None for flag, value in zip(_TYPED, typed, strict=True)
-    }
+    names = (flag.removeprefix("--") for flag in _TYPED)
+    named: dict[str, Any] = {name: checked(typed.get(name)) or None for name in names}
+    if named["format"] and (chosen := named["format"].strip(" .").lower()):
+        if chosen not in FORMATS:
+            raise MutedError(f"Leave --format empty, or give one of: {', '.join(FORMATS)}.")
+        named["format"] = chosen
     named["column"] = tuple(filter(None, map(checked, columns))) or None
     return Layout(**named, header="--no-header" not in switches, quotes=False if "--no-quotes" in switches else None)
 

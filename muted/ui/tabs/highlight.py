@@ -1,16 +1,18 @@
 """The Highlight tab: one post's verdict, heat map, pairs and masked text."""
 
-from typing import Any
+import re
 
 import gradio as gr
 
+from muted.detector import Muted
 from muted.errors import MutedError
 from muted.render.html import badge, escape, meter, result_card
 from muted.serve import limits
-from muted.serve.service import Memo, Service
-from muted.spans.results import Result
+from muted.serve.service import Service
+from muted.spans.results import Passage, Reason, Result
 from muted.text.languages import LANGUAGE_NAMES, language_name
 from muted.ui import parts
+from muted.ui.answers import Answer, Answers, Visit
 from muted.ui.arcs import arcs
 
 EXAMPLES = {
@@ -32,37 +34,35 @@ _METHODS = {
 _TARGET_METHODS = {"tagger": "trained tagger", "parser": "dependency parse", "attention": "the span's attention"}
 _ACTIONS = {"allow": ("Allow", "good"), "review": ("Hold for review", "unknown"), "block": ("Block", "bad")}
 _AUTOMATIC = "auto"
+_MOST_PASSAGES = 10
+_LONGEST_EXCERPT = 200
+_COPY = '<button type="button" class="copy" aria-live="polite">Copy masked text</button>'
 
 
-def build(service: Service) -> None:
-    def default_threshold(model: str, method: str) -> float:
-        return service.span_threshold(model, _chosen(method))
-
-    def draw(
-        text: str, model: str, language: str, method: str, threshold: float | None, allow: str, memo: Memo | None
-    ) -> tuple[str, Memo | None]:
-        if not text.strip():
-            return parts.problem(MutedError(parts.NO_POST)), None
-        try:
-            words = limits.checked_text(allow, limits.SHORT_CHARACTERS, "list of words").replace(",", " ").split()
-            result, memo = service.highlight(
-                text, model, _chosen(method), memo, language=_chosen(language), span_threshold=threshold, allow=words
-            )
-        except MutedError as error:
-            return parts.problem(error), memo
-        return view(result), memo
-
-    def redraw(text: str, *settings: Any) -> Any:
-        """A setting was changed, perhaps before any post was given."""
-        return draw(text, *settings) if text.strip() else (gr.skip(), None)
-
-    def switch(text: str, model: str, language: str, method: str, _threshold: float, *rest: Any) -> Any:
+def build(service: Service, answers: Answers) -> None:
+    @answers.handler("span-threshold")
+    def default_threshold(_visit: Visit, model: str, method: str) -> Answer:
         """Each model and method has a threshold of its own."""
-        try:
-            threshold = default_threshold(model, method)
-        except MutedError as error:
-            return parts.problem(error), None, gr.skip()
-        return *redraw(text, model, language, method, threshold, *rest), threshold
+        return Answer(updates={"threshold": {"value": service.span_threshold(model, _chosen(method))}})
+
+    @answers.handler("highlight")
+    def draw(
+        visit: Visit, text: str, model: str, language: str, method: str, threshold: float | None, allow: str
+    ) -> Answer:
+        if not text.strip():
+            raise MutedError(parts.NO_POST)
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise MutedError("Set the span threshold to a number between 0 and 1.")
+        default = service.span_threshold(model, _chosen(method))
+        threshold = default if threshold is None else threshold
+        listed = re.split("[,;，、；،\n]", limits.checked_text(allow, limits.SHORT_CHARACTERS, "list of words"))
+        options = {"language": _chosen(language), "span_threshold": threshold}
+        phrases = [phrase.strip() for phrase in listed if phrase.strip()]
+        memo = visit.memory.get("reading")
+        result, visit.memory["reading"] = service.highlight(
+            text, model, _chosen(method), memo, allow=phrases, **options
+        )
+        return Answer(view(result, service.models.detector(model), threshold))
 
     parts.introduction("See whether a post is offensive, which words make it so, and whom they are aimed at.")
     with gr.Row(elem_classes="workspace"):
@@ -73,7 +73,7 @@ def build(service: Service) -> None:
             threshold = gr.Slider(
                 0,
                 1,
-                default_threshold(service.models.default, _AUTOMATIC),
+                service.span_threshold(service.models.default, None),
                 step=0.01,
                 label="Span threshold",
                 info="Lower marks more words. It never changes the verdict.",
@@ -84,40 +84,37 @@ def build(service: Service) -> None:
                 codes = service.models.detector().languages or LANGUAGE_NAMES
                 language = _picker("Language", "Detect it", {code: language_name(code) for code in codes})
                 method = _picker("Method", "The model's best", _METHODS)
-                allow = gr.Textbox("", label="Allow these words", placeholder="Separated by commas", max_lines=1)
+                allow = gr.Textbox(
+                    "",
+                    label="Allow these words",
+                    placeholder="Words or phrases, separated by commas",
+                    max_lines=1,
+                    elem_id="allowed",
+                )
         with gr.Column(scale=3, min_width=300):
-            answer = parts.output("highlight-answer", "The verdict and the heat map appear here.")
+            parts.output("highlight", "The verdict and the heat map appear here.")
 
-    memo = gr.State()
-    inputs = [text, model, language, method, threshold, allow, memo]
-    event = {"inputs": inputs, "outputs": [answer, memo], "show_progress_on": answer, **parts.PAGE_EVENT}
-    # The service checks every value. Gradio's own check fails on the slider's number box while it is being retyped.
-    event["preprocess"] = False
-    for listen in [button.click, text.submit, *after_examples]:
-        listen(draw, scroll_to_output=True, **event)
-    # `input` fires for the keyboard as well as the pointer; while a call is out, only the latest value is kept.
-    gr.on([threshold.input, language.change, allow.input], redraw, trigger_mode="always_last", **event)
-    event["outputs"] = [answer, memo, threshold]
-    # A drop-down's `input` also fires when the focus merely passes through, which would reset the slider.
-    gr.on([model.change, method.change], switch, trigger_mode="always_last", **event)
+    settings = {"model": model, "language": language, "method": method, "threshold": threshold, "allow": allow}
+    parts.connect("highlight", [button.click, text.submit, *after_examples], subject={"text": text}, settings=settings)
+    parts.follow("span-threshold", {"model": model, "method": method}, updates={"threshold": threshold})
 
 
-def view(result: Result) -> str:
+def view(result: Result, detector: Muted, span_threshold: float) -> str:
+    model = f"<b>{escape(detector.name)}</b>"
+    cut_off = f'<p class="mu-note cut-off">{model} calls a post offensive from a score of {detector.threshold:.0%}.</p>'
+    top = decision(result) + parts.panel(cut_off) + result_card(result)
     if result.error or not result.method:
-        return decision(result) + result_card(result)
+        return top
     scores = "".join(meter(label, score) for label, score in result.scores.items())
-    how = f"Spans: {_METHODS[result.method].lower()}."
+    how = f"Spans: {_METHODS[result.method].lower()}, from {span_threshold:g}."
     if result.spans and result.target_method:
         how += f" Targets: {_TARGET_METHODS[result.target_method]}."
-    masked = f'<p class="masked" dir="auto">{escape(result.masked)}</p>' if result.offensive else ""
-    return (
-        decision(result)
-        + result_card(result)
-        + parts.panel(
-            parts.section("Target and argument", arcs(result)),
-            parts.section("Masked", masked),
-            parts.section("The model's scores", f'<div class="scores">{scores}</div><p class="mu-note">{how}</p>'),
-        )
+    masked = f'<p class="masked mu-sensitive" dir="auto">{escape(result.masked)}</p>{_COPY}'
+    return top + parts.panel(
+        parts.section("The model's scores", f'<div class="scores">{scores}</div><p class="mu-note">{how}</p>'),
+        parts.section("Offensive passages", _passages(result, detector.threshold)),
+        parts.section("Target and argument", arcs(result)),
+        parts.section("Masked", masked if result.offensive else ""),
     )
 
 
@@ -126,10 +123,34 @@ def decision(result: Result) -> str:
         return ""
     action = badge(*_ACTIONS[result.decision.action])
     reasons = "".join(
-        f'<p class="mu-note{" mu-sensitive" * (reason.rule == "banned")}">{escape(reason.message)}</p>'
-        for reason in result.decision.reasons
+        f'<p class="mu-note">{parts.quoting(reason.message)} '
+        f"{_excerpt(result, reason) if len(result.passages) > 1 and reason.rule != 'banned' else ''}</p>"
+        for reason in result.decision.reasons[:_MOST_PASSAGES]
     )
     return parts.panel(parts.section("The policy's decision", f'<div class="mu-verdict">{action}</div>{reasons}'))
+
+
+def _passages(result: Result, threshold: float) -> str:
+    """Where the offence lies in a text of several passages, the worst first."""
+    offending = sorted((part for part in result.passages if part.offensive), key=lambda part: -(part.score or 0))
+    if len(result.passages) < 2 or not offending:
+        return ""
+    rows = []
+    for passage in offending[:_MOST_PASSAGES]:
+        kinds = ", ".join(f"{label} {score:.0%}" for label, score in passage.scores.items() if score >= threshold)
+        rows.append(f'<li>{_excerpt(result, passage)}<span class="mu-note">{escape(kinds)}</span></li>')
+    count = (
+        f"{len(offending):,} of {len(result.passages):,} passages, and {result.offensive_share or 0:.0%} of the text."
+    )
+    if len(offending) > len(rows):
+        count += f" These are the worst {len(rows)}."
+    return f'<p class="mu-note">{count}</p><ol class="passages">{"".join(rows)}</ol>'
+
+
+def _excerpt(result: Result, place: Passage | Reason) -> str:
+    text = result.text[place.start : place.end].strip()
+    shortened = text[:_LONGEST_EXCERPT] + "…" * (len(text) > _LONGEST_EXCERPT)
+    return f'<q class="mu-sensitive" dir="auto">{escape(shortened)}</q>'
 
 
 def _picker(label: str, automatic: str, names: dict[str, str]) -> gr.Dropdown:

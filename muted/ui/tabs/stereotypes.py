@@ -12,6 +12,7 @@ from muted.spans.results import Word
 from muted.stereotypes.lists import parse_stereotypes
 from muted.stereotypes.results import CONTRADICTION, ENTAILMENT, NEUTRAL, Suggestions, Verdict, WeightedWord
 from muted.ui import parts
+from muted.ui.answers import Answer, Answers, Visit
 
 EXAMPLES = {
     "Find a stereotype": ["She should leave the boardroom to the men and get back to her kitchen.", ""],
@@ -27,15 +28,15 @@ _NOT_A_FACT = '<p class="mu-note">This is a model\'s reading of what the post im
 _MOST_SHOWN = 5
 
 
-def build(service: Service) -> None:
-    @parts.explaining
-    def check(post: str, stereotypes: str) -> str:
+def build(service: Service, answers: Answers) -> None:
+    @answers.handler("stereotypes")
+    def check(_visit: Visit, post: str, stereotypes: str) -> Answer:
         if not post.strip():
             raise MutedError(parts.NO_POST)
         listed = parse_stereotypes(stereotypes)
         if len(listed) == 1:
-            return verdict_view(service.check(post, listed[0]))
-        return suggestions_view(service.suggest(post, listed or None), own_list=bool(listed))
+            return Answer(verdict_view(service.check(post, listed[0])))
+        return Answer(suggestions_view(service.suggest(post, listed or None), own_list=bool(listed)))
 
     parts.introduction("Implicit hate has no rude word to highlight. See which stereotype an English post implies.")
     with gr.Row(elem_classes="workspace"):
@@ -51,9 +52,9 @@ def build(service: Service) -> None:
             button = gr.Button("Check", variant="primary")
             after_examples = parts.example_buttons(EXAMPLES, [post, stereotypes])
         with gr.Column(scale=3, min_width=300):
-            answer = parts.output("stereotypes-answer", "What the post implies appears here.")
-    for listen in [button.click, post.submit, stereotypes.submit, *after_examples]:
-        listen(check, [post, stereotypes], answer, scroll_to_output=True, **parts.PAGE_EVENT)
+            parts.output("stereotypes", "What the post implies appears here.")
+    asks = [button.click, post.submit, stereotypes.submit, *after_examples]
+    parts.connect("stereotypes", asks, subject={"post": post, "stereotypes": stereotypes})
 
 
 def verdict_view(verdict: Verdict) -> str:
