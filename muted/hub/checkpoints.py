@@ -2,6 +2,7 @@
 
 import json
 from fnmatch import fnmatchcase
+from importlib.metadata import distribution
 from pathlib import Path
 
 from huggingface_hub import ModelCardData
@@ -13,7 +14,7 @@ from muted.runtime.locate import CHECKER, DETECTOR, SHIPPED, loading, locate
 from muted.runtime.settings import HEADS_FILE, ONNX_FILE, SETTINGS_FILE, WORDS_FILE
 from muted.text.lexicon import LEXICON_FILE
 
-CARD_FILE = "README.md"
+CARD_FILE, NOTICE_FILE = "README.md", "NOTICE"
 # Named one by one, because a folder may also hold its training data, logs or optimiser state, which must stay private.
 MODEL_FILES = (
     "config.json",
@@ -35,7 +36,8 @@ MODEL_FILES = (
     WORDS_FILE,
     ONNX_FILE,
 )
-_SHIPPED_CARDS = Path(__file__).parents[2] / "model_cards"
+_CLONE = Path(__file__).parents[2]
+_SHIPPED_CARDS = _CLONE / "model_cards"
 _PLAIN_CARD = """---
 {metadata}
 ---
@@ -54,7 +56,7 @@ model = {loader}.from_pretrained("{repo_id}")
 
 
 def checkpoint_files(model: str, repo_id: str, card: Path | None = None) -> Files:
-    """The files of `model`, which is a shipped checkpoint's name or a folder, and its card."""
+    """The files of `model`, which is a shipped checkpoint's name or a folder, its card and its credits."""
     folder = locate(model) if model in (DETECTOR, CHECKER) else Path(model).expanduser().resolve()
     if not folder.is_dir():
         raise MutedError(f"{model} is not a folder. Give a model's folder, {DETECTOR} or {CHECKER}.")
@@ -63,7 +65,19 @@ def checkpoint_files(model: str, repo_id: str, card: Path | None = None) -> File
     checkpoint = Checkpoint.load(folder)
     files = {path.name: path for path in folder.iterdir() if any(fnmatchcase(path.name, each) for each in MODEL_FILES)}
     _check_shards(folder)
-    return files | {CARD_FILE: _card(checkpoint, repo_id, card)}
+    return {**files, **_notice(folder), CARD_FILE: _card(checkpoint, repo_id, card)}
+
+
+def _notice(folder: Path) -> Files:
+    """The folder's own credits or, for a model that Muted trained or adapted, Muted's."""
+    if (folder / NOTICE_FILE).is_file():
+        return {NOTICE_FILE: folder / NOTICE_FILE}
+    if not (folder / SETTINGS_FILE).is_file():
+        return {}
+    if (_CLONE / "pyproject.toml").is_file():
+        return {NOTICE_FILE: _CLONE / NOTICE_FILE}
+    [installed] = (file for file in distribution("muted").files or () if file.name == NOTICE_FILE)
+    return {NOTICE_FILE: installed.read_binary()}
 
 
 def _check_shards(folder: Path) -> None:

@@ -14,6 +14,9 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from muted.errors import MutedError
+from muted.policy import Policy
+from muted.policy.deciding import Moderator
+from muted.runtime import Checkpoint
 from muted.runtime.locate import CHECKER, DETECTOR, locate
 from muted.spans.parser import PIPELINES
 
@@ -25,16 +28,21 @@ _PIPELINE_WHEEL = "https://github.com/explosion/spacy-models/releases/download/{
 _CPU_TORCH = "--extra-index-url https://download.pytorch.org/whl/cpu"
 _NOT_RUN_BY_THE_APP = ("training", "corpora")
 
+POLICY_FILE = "policy.toml"
+
 _ENTRY_POINT = '''"""The Space's entry point, written by `muted deploy`."""
 
 import os
 import sys
+from pathlib import Path
 
 from muted.cli import main
 
 if __name__ == "__main__":
     os.environ.setdefault("MUTED_MODELS", {models!r})
-    sys.exit(main(["app", "--public", *sys.argv[1:]]))
+    policy = Path(__file__).with_name({policy!r})
+    options = ["--policy", str(policy)] if policy.exists() else []
+    sys.exit(main(["app", "--public", *options, *sys.argv[1:]]))
 '''
 _README = """# Muted
 
@@ -42,7 +50,7 @@ Shows which words in a post are offensive and whom they target, in English, Germ
 Japanese; checks whether a post implies a stereotype; and shows how easily a classifier is fooled. The app's About tab
 gives the figures, the limits and the papers.
 
-Content notice: the examples hold insults and stereotypes, though no slurs.
+Content notice: the examples hold insults and stereotypes, though no slurs. NOTICE credits the data and the models.
 """
 
 
@@ -54,9 +62,13 @@ def find_clone() -> Path:
     raise MutedError("A Space is assembled from a clone of Muted. Run this command in one.")
 
 
-def assemble(clone: Path, folder: Path, models: Sequence[str]) -> None:
+def assemble(clone: Path, folder: Path, models: Sequence[str], policy: Policy | None = None) -> None:
     """Write the Space into `folder`, which must be new or empty. Its visitors may use `models` and no others."""
     hub_models = [_hub_id(model) for model in models if model != DETECTOR]
+    if policy and models[0] == DETECTOR:
+        # Fail here, and not when the Space starts. A Hub model's labels are not known without a download.
+        default = Checkpoint.load(models[0])
+        Moderator(policy, default.labels, default.settings.threshold)
     requirements = _requirements(clone)
     if not (gradio := re.fullmatch(r"gradio==([\w.]+)", requirements["gradio"])):
         raise MutedError("requirements.txt pins no Gradio version, which a Space needs. Add a gradio==X line.")
@@ -69,13 +81,16 @@ def assemble(clone: Path, folder: Path, models: Sequence[str]) -> None:
     shutil.copytree(clone / "muted", folder / "muted", ignore=_left_out)
     for checkpoint in checkpoints:
         shutil.copytree(checkpoint, folder / "muted" / "checkpoints" / checkpoint.name, ignore=_left_out)
-    shutil.copy(clone / "LICENSE", folder)
+    for name in ("LICENSE", "NOTICE"):
+        shutil.copy(clone / name, folder)
     wheels = [_PIPELINE_WHEEL.format(pipeline, _PIPELINE_VERSION) for pipeline in PIPELINES.values()]
     written = {
-        "app.py": _ENTRY_POINT.format(models=" ".join(models)),
+        "app.py": _ENTRY_POINT.format(models=" ".join(models), policy=POLICY_FILE),
         "requirements.txt": "\n".join([_CPU_TORCH, *requirements.values(), *wheels, ""]),
         "README.md": SpaceCard(f"---\n{_front_matter(gradio[1], hub_models)}\n---\n\n{_README}").content,
     }
+    if policy:
+        written[POLICY_FILE] = policy.to_toml()
     for name, text in written.items():
         (folder / name).write_text(text, encoding="utf-8")
 

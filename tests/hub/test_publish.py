@@ -39,6 +39,7 @@ def test_the_shipped_checkpoints_go_up_in_one_commit_each_and_load_from_there(hu
         assert not repo.private
         card = checkpoint_files(name, f"tester/{name}")["README.md"]
         assert repo.files["README.md"] == card
+        assert b"wordfreq" in repo.files["NOTICE"]
         assert {path.name for path in (SHIPPED / name).iterdir()} <= repo.files.keys()
     script = f"""
 import json

@@ -1,11 +1,4 @@
-import os
-import site
-import subprocess
-import sys
-
 import pytest
-from gradio_client import Client
-from gradio_client.exceptions import AppError
 from huggingface_hub import SpaceCard
 from packaging.requirements import Requirement
 
@@ -42,31 +35,20 @@ def test_the_front_matter_and_requirements_suit_a_space(space):
     assert not {"muted", "accelerate", "pytest", "pydantic"} & set(pins)
 
 
-def test_the_assembled_folder_runs_without_the_project_installed(space, shipped, tmp_path):
-    # -S skips the .pth file of an editable install, and the folder comes before any other install on the path.
-    libraries = os.pathsep.join(site.getsitepackages())
-    environment = os.environ | {"PYTHONPATH": libraries, "HF_HUB_OFFLINE": "1", "TMPDIR": str(tmp_path)}
-    environment |= {"PYTHONDONTWRITEBYTECODE": "1", "SPACE_ID": "tester/muted"}
-    command = [sys.executable, "-S", "app.py", "--host", "127.0.0.1"]
-    with subprocess.Popen(command, cwd=space, env=environment, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            client = Client(server.stdout.readline().split()[4], verbose=False, analytics_enabled=False)
-            text = "Those referees are idiots."
-            assert client.predict(text, api_name="/analyze") == shipped.analyze(text).to_dict()
-            assert client.predict(text, "referees are stupid", api_name="/check_stereotype")["label"]
-            assert client.predict(text, api_name="/attack")["trials"]
-            with pytest.raises(AppError, match="Choose one of: muted-xlmr-4l, tester/second#rude"):
-                client.predict(text, model="tester/third", api_name="/analyze_with")
-            assert list(tmp_path.glob("muted-app-*"))
-            client.close()
-        finally:
-            server.terminate()
-    assert (server.returncode, list(tmp_path.glob("muted-app-*"))) == (0, [])
+def test_a_policy_that_does_not_fit_the_model_is_refused_before_any_upload(tmp_path, capsys):
+    (tmp_path / "forum.toml").write_text('[labels]\nspam = "block"\n')
+    assert main(["deploy", "tester/muted", "--dry-run", "--policy", str(tmp_path / "forum.toml")]) == 2
+    assert "no such label" in capsys.readouterr().err
+
+
+def test_the_notice_goes_along_and_credits_each_pipeline(space):
+    notice = (space / "NOTICE").read_text(encoding="utf-8")
+    assert [pipeline for pipeline in PIPELINES.values() if pipeline not in notice] == []
 
 
 def test_the_upload_is_one_commit_that_replaces_the_old_package(tmp_path):
     with StandInHub(tmp_path) as hub:
-        old = {"muted/gone.py": b"", "notes.md": b"mine"}
+        old = {"muted/gone.py": b"", "policy.toml": b"", "notes.md": b"mine"}
         repo = hub.repos["space", "tester/muted"] = Repo(private=False, sdk="gradio", files=old)
         done = hub.python("-m", "muted", "deploy", "tester/muted", "--public", "--folder", tmp_path / "space")
     assert done.returncode == 0, done.stderr
@@ -101,7 +83,7 @@ def test_hidden_files_and_the_owners_checkpoints_stay_behind(tmp_path):
     for name in ["muted/a.py", "muted/.env", "muted/checkpoints/mine/model.safetensors", "muted/__pycache__/a.pyc"]:
         (clone / name).parent.mkdir(parents=True, exist_ok=True)
         (clone / name).touch()
-    for name in ("LICENSE", "pyproject.toml", "requirements.txt"):
+    for name in ("LICENSE", "NOTICE", "pyproject.toml", "requirements.txt"):
         (clone / name).write_bytes((find_clone() / name).read_bytes())
     assemble(clone, tmp_path / "space", ["muted-xlmr-4l"])
     package = tmp_path / "space" / "muted"

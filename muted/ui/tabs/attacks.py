@@ -14,10 +14,11 @@ from muted.serve.service import Service
 from muted.ui import parts
 from muted.ui.answers import Answer, Answers, Visit
 
+# Each also resets what the visitor said of the post before.
 EXAMPLES = {
-    "An insult": ["You are a stupid idiot.", OFFENSIVE],
-    "A complaint": ["The manager is a moron and the food was cold.", OFFENSIVE],
-    "Harmless": ["Thanks, that fixed it.", CLEAN],
+    "An insult": ["You are a stupid idiot.", ""],
+    "A complaint": ["The manager is a moron and the food was cold.", ""],
+    "Harmless": ["Thanks, that fixed it.", ""],
 }
 # By whether the model was right before the edit, and whether the edit changed its verdict.
 _BADGES = {
