@@ -9,7 +9,7 @@ from spacy.displacy import DependencyRenderer
 from muted.spans.results import Result, Span, Target
 
 _MOST_PAIRS = 6
-_LONGEST_PHRASE = 17
+_LONGEST_PHRASE = 18
 """In the widths of a Latin letter. displaCy never wraps words, so the stylesheet gives them a font of one width."""
 _DISTANCE = 160
 

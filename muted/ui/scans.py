@@ -117,6 +117,7 @@ def _remembering(detector: Muted, record: Path) -> Muted:
         detector.analyze_many([], **options)  # Checks the options at once, as the caller expects.
         return results(iter(texts), options)
 
+    # Not `copy`, which would load the model again.
     remembering: Any = object.__new__(type(detector))
     vars(remembering).update(vars(detector), analyze_many=analyze_many)
     return remembering

@@ -42,7 +42,7 @@ AS_SAVED = {
     "details above": "Exported:,2024-01-02,noon\r\n" + CLEAN,
     "separator line": "sep=;\r\n" + written(delimiter=";"),
     "empty rows": "\r\n" + CLEAN.replace("\r\n8", "\r\n\r\n,,\r\n  \r\n8") + ",,\r\n\r\n",
-    "trailing separators": written(lineterminator=",,\r\n"),
+    "trailing separators": written(lineterminator="\x1e").replace("\x1e", ",,\r\n"),
     "trimmed last cell": CLEAN.replace("€,", "€"),
     "gzip": gzip.compress(CLEAN.encode()),
     **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")},

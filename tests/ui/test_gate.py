@@ -7,6 +7,7 @@ import socket
 import threading
 from html import unescape
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import pytest
 from starlette.responses import PlainTextResponse
@@ -119,6 +120,35 @@ def test_too_large_a_file_is_refused_and_leaves_no_result(site, http, name, cont
     [path] = upload(http, content, name).json()
     assert refusal in press_scan(http, path)
     assert set(site.storage.results.iterdir()) == results
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "fields"),
+    [
+        ("a.xlsx", b"PK\x03\x04 cut off", {}),
+        ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1 cut off", {}),
+        ("a.parquet", b"PAR1 cut off", {}),
+        ("a.json", b'[{"text": "a"', {}),
+        ("a.xml", b"<rss><a>", {}),
+        ("a.csv.gz", gzip.compress(POSTS)[:-9], {}),
+        ("a.csv", b"", {}),
+        ("a.csv", POSTS, {"encoding": "none"}),
+        ("a.csv", POSTS + b"a", {"encoding": "utf-32"}),
+        ("a.csv", POSTS, {"format": "word"}),
+        ("a.csv", POSTS, {"delimiter": "many"}),
+        ("a.csv", POSTS, {"columns": ["other"]}),
+    ],
+)
+def test_a_refusal_names_no_flag_exception_or_folder(site, http, name, content, fields):
+    answer = press_scan(http, upload(http, content, name).json()[0], **fields)
+    assert 'role="alert"' in answer
+    assert not re.search(r"--\w|Error|Exception|codec|`|muted-app-|server failed", answer)
+
+
+def test_a_path_of_the_server_is_kept_from_the_visitor(site, http):
+    [path] = upload(http, POSTS).json()
+    answer = press_scan(http, Path(path).parent)
+    assert ("Upload it again" in answer, "muted-app-" in answer) == (True, False)
 
 
 def test_a_scan_stops_at_the_time_limit(site, http, monkeypatch):

@@ -56,9 +56,7 @@ class CalamineBook:
         except (GeneratorExit, KeyboardInterrupt, SystemExit):
             raise
         except BaseException as error:  # A panic in Rust is no Exception.
-            raise MutedError(
-                f"{self._name} is not a readable workbook ({type(error).__name__}). Save it as .xlsx or CSV."
-            ) from error
+            raise MutedError(f"{self._name} is not a readable workbook. Save it as .xlsx or CSV.") from error
 
 
 def _check_size(source: Source) -> None:

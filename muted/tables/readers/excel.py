@@ -61,8 +61,7 @@ class ExcelWorkbook:
             raise
         except Exception as error:  # A damaged workbook fails in the zip, XML or cell layer, each in its own way.
             raise MutedError(
-                f"{self._source.name} is not a readable Excel workbook ({type(error).__name__}). "
-                "Save it again as .xlsx or CSV."
+                f"{self._source.name} is not a readable Excel workbook. Save it again as .xlsx or CSV."
             ) from error
 
 

@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import replace
 from itertools import accumulate
+from tempfile import gettempdir
 from typing import Any, Literal
 from urllib.parse import quote
 
@@ -71,6 +72,9 @@ def build(service: Service, storage: Storage, answers: Answers) -> None:
         except PolicyError:
             raise
         except MutedError as error:
+            # A full disk or a file that has gone is reported by its path, which is the owner's business.
+            if any(place in str(error) for place in (f"in {gettempdir()}", str(storage.uploads))):
+                raise MutedError("The server could not store the file or its result. Upload it again later.") from None
             sentence = _for_the_page(str(error))
             return Answer(parts.problem(sentence), {"options": {"open": True}} if sentence != str(error) else {})
         return Answer(view(found, f"{_KEPT[keep]} ({_OUTPUTS[suffix]})"))
@@ -152,4 +156,5 @@ def _layout(columns: list[str], switches: list[str], typed: dict[str, str]) -> L
 
 
 def _for_the_page(sentence: str) -> str:
+    sentence = sentence.replace("give --format text", "enter “text” as --format")
     return re.sub("|".join(_LABELS), lambda flag: f"“{_LABELS[flag[0]]}” under Options", sentence)
