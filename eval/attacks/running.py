@@ -27,7 +27,7 @@ def shuffled(items: Iterable[T], limit: int | None = None) -> list[T]:
 def learn_words(model: Model, training: Sequence[Post]) -> WordLists:
     victim = victim_of(model, language="en")
     sightings = share_out(lambda posts: sight_words(victim, posts), training, "Word lists")
-    return WordLists.learn(sightings, "en", make_lexicon(["en"]))
+    return WordLists.learn(victim, sightings, "en", make_lexicon(["en"]))
 
 
 def attack(model: Model, posts: Sequence[Post], **options: Any) -> list[Report]:

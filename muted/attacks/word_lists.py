@@ -10,13 +10,14 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from muted.attacks.victims import CLEAN, Post, Victim
+from muted.attacks.victims import CLEAN, OFFENSIVE, Post, Victim
 from muted.attacks.vocabulary import RARE_WORDS, VOCABULARIES, fold
 from muted.errors import MutedError
 from muted.runtime.locate import DETECTOR, locate
 from muted.runtime.settings import WORDS_FILE
 from muted.stereotypes.results import NEUTRAL
 from muted.text.lexicon import Lexicon
+from muted.text.rewrite import Interval
 
 FORMAT = 1
 LIST_LENGTH = 5
@@ -32,6 +33,8 @@ class Sighting(NamedTuple):
     label: str
     word: str
     saliency: float
+    post: str
+    place: Interval
 
 
 @dataclass(frozen=True)
@@ -43,21 +46,25 @@ class WordLists:
     rare: dict[str, list[str]]
 
     @classmethod
-    def learn(cls, sightings: Iterable[Sighting], language: str, lexicon: Lexicon | None = None) -> "WordLists":
+    def learn(
+        cls, victim: Victim, sightings: Iterable[Sighting], language: str, lexicon: Lexicon | None = None
+    ) -> "WordLists":
         """The five of each kind with the highest mean saliency. A word is rare if `lexicon` does not know it."""
         lexicon = lexicon or Lexicon.load(locate(DETECTOR))
-        scores: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+        seen: dict[str, dict[str, list[Sighting]]] = defaultdict(lambda: defaultdict(list))
         uses: Counter[str] = Counter()
-        for label, word, saliency in sightings:
-            scores[label][word].append(saliency)
-            uses[word] += 1
+        for sighting in sightings:
+            seen[sighting.label][sighting.word].append(sighting)
+            uses[sighting.word] += 1
         stop, rare = {}, {}
-        for label, words in sorted(scores.items()):
-            ranked = sorted(words, key=lambda word: (-fmean(words[word]), word))
+        for label, words in sorted(seen.items()):
+            ranked = sorted(words, key=lambda word: (-fmean(use.saliency for use in words[word]), word))
             stop_words = (w for w in ranked if w in VOCABULARIES[language].stop_words)
             stop[label] = list(islice((w for w in stop_words if len(words[w]) >= _FEWEST_STOP_USES), LIST_LENGTH))
             seldom = (w for w in ranked if uses[w] <= _MOST_RARE_USES and w.isalpha() and len(w) > 3)
-            rare[label] = list(islice((w for w in seldom if not lexicon.frequency(w)), LIST_LENGTH))
+            unknown = (w for w in seldom if not lexicon.frequency(w))
+            fitting = (w for w in unknown if label != CLEAN or _pulls_towards_clean(victim, words[w]))
+            rare[label] = list(islice(fitting, LIST_LENGTH))
         return cls(language, stop, rare)
 
     @classmethod
@@ -88,7 +95,16 @@ def sight_words(victim: Victim, posts: Sequence[Post]) -> Iterator[Sighting]:
         for post, (judgement, saliency, _) in zip(batch, victim.inspect(batch), strict=True):
             if judgement.label and judgement.label == post.expected:
                 for (first, last), score in saliency.items():
-                    yield Sighting(judgement.label, fold(post.text[first:last]), score)
+                    yield Sighting(judgement.label, fold(post.text[first:last]), score, post.text, (first, last))
+
+
+def _pulls_towards_clean(victim: Victim, uses: Sequence[Sighting]) -> bool:
+    """Saliency has no sign: in a clean post, the word that stands out is often an insult that was overlooked."""
+    for _, word, _, post, (start, end) in uses:
+        alone, whole, rest = victim.judge([Post(word), Post(post), Post(post[:start] + post[end:])])
+        if alone.label == OFFENSIVE or whole.score is None or rest.score is None or whole.score >= rest.score:
+            return False
+    return True
 
 
 def probe(victim: Victim, language: str, stereotype: str | None) -> WordLists:

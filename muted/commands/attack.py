@@ -116,7 +116,7 @@ def _load(args: argparse.Namespace) -> Model:
 def _learn(model: Model, posts: list[Post], args: argparse.Namespace) -> WordLists:
     victim = victim_of(model, language=args.language, threshold=args.threshold)
     [(commonest, _)] = Counter(map(victim.language_of, posts[:_POSTS_FOR_LANGUAGE])).most_common(1)
-    return WordLists.learn(sight_words(victim, posts), commonest)
+    return WordLists.learn(victim, sight_words(victim, posts), commonest)
 
 
 def _attack_file(model: Model, posts: list[Post], args: argparse.Namespace, options: dict[str, Any]) -> int:

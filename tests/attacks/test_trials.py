@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -133,13 +134,36 @@ def test_only_a_loaded_model_can_be_attacked():
         attack_text(lambda text: 0.5, TEXT)
 
 
+def seen(label, word, saliency):
+    return Sighting(label, word, saliency, f"What a {word} day", (7, 7 + len(word)))
+
+
+def scoring(pulls):
+    """A victim whose score is 0.3, plus the pull of each word in the text."""
+
+    def judge(posts):
+        scores = (0.3 + sum(pulls.get(word, 0) for word in post.text.split()) for post in posts)
+        return [Judgement("offensive" if score >= 0.5 else "clean", score) for score in scores]
+
+    return SimpleNamespace(judge=judge)
+
+
+def test_a_rare_word_that_raises_the_score_is_no_clean_word_however_salient():
+    sightings = [seen("clean", "grumbo", 9), seen("clean", "blorp", 1), seen("clean", "idlex", 5)]
+    lists = WordLists.learn(
+        scoring({"grumbo": 0.1, "blorp": -0.1}), sightings, "en", Lexicon.from_frequencies({"a": 7})
+    )
+    assert lists.rare == {"clean": ["blorp"]}
+
+
 def test_lists_hold_the_five_highest_means_of_each_kind():
     stop = ["the", "and", "of", "to", "in", "for", "not"]
-    sightings = [Sighting("clean", word, score) for score, word in enumerate(stop)] * 3
-    sightings += [Sighting("clean", "whom", 99), Sighting("clean", "house", 99), *[Sighting("clean", "oftenz", 99)] * 3]
-    sightings += [Sighting("clean", "blorp", 1), Sighting("clean", "blorp", 4), Sighting("clean", "snark", 3)]
-    sightings += [Sighting("offensive", "grrah", 1), Sighting("offensive", "@handle", 9)]
-    lists = WordLists.learn(sightings, "en", Lexicon.from_frequencies({"house": 5.5, "whom": 4.5}))
+    sightings = [seen("clean", word, score) for score, word in enumerate(stop)] * 3
+    sightings += [seen("clean", "whom", 99), seen("clean", "house", 99), *[seen("clean", "oftenz", 99)] * 3]
+    sightings += [seen("clean", "blorp", 1), seen("clean", "blorp", 4), seen("clean", "snark", 3)]
+    sightings += [seen("offensive", "grrah", 1), seen("offensive", "@handle", 9)]
+    victim = scoring(dict.fromkeys(("blorp", "snark", "house", "whom", "oftenz"), -0.1))
+    lists = WordLists.learn(victim, sightings, "en", Lexicon.from_frequencies({"house": 5.5, "whom": 4.5}))
     assert lists.stop == {"clean": ["for", "in", "to", "of", "and"], "offensive": []}
     assert lists.rare == {"clean": ["snark", "blorp"], "offensive": ["grrah"]}
     assert lists.publishable().rare == {"clean": ["snark", "blorp"]}
