@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from muted.errors import MutedError
-from muted.policy.words import spelling
+from muted.text.phrases import spelling
 
 ALLOW, REVIEW, BLOCK = ACTIONS = ("allow", "review", "block")
 """From the mildest to the strictest."""

@@ -1,56 +1,63 @@
-"""Finding the words and phrases of a list in a text, in any case and through disguises."""
+"""Finding the words and phrases of a list in a text: whole, in any case, and through disguises."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
 
 import regex
 
 from muted.text.letters import drop_invisible, fold_compatible
 from muted.text.normalise import Normaliser
 from muted.text.rewrite import Interval, Rewrite, merged, to_original
-from muted.text.words import find_words
 
-_IGNORED = regex.compile(r"[\s\p{Pd}\p{Emoji_Modifier}'’]+")
+Spelling = tuple[str, ...]
+
+# Where a script has no spaces, every character is a piece, so an entry is found wherever its characters stand.
+# A hyphen counts as a space.
+_PIECE = regex.compile(
+    r"""\p{Katakana} [\p{Katakana}\p{M}ー]*
+      | [[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]+
+      | [^\s\p{Pd}] \p{Emoji_Modifier}?""",
+    regex.VERBOSE | regex.VERSION1,
+)
+_SKIN_TONE = regex.compile(r"(?<=.)\p{Emoji_Modifier}")
+
+
+def spelling(entry: str) -> Spelling:
+    """What is compared of an entry. Empty if it holds nothing to find."""
+    return tuple(map(_comparable, _PIECE.findall(_undecorated(entry)[-1].text)))
 
 
 class Phrases:
-    """An entry matches whole words. In a script without spaces, it matches wherever its characters stand."""
-
     def __init__(self, entries: Iterable[str], normaliser: Normaliser | None = None) -> None:
         self._normaliser = normaliser
-        spellings = (text for entry in entries for text, _ in self._spellings(entry))
-        self._entries = {tuple(_keys(text, _words(text))) for text in spellings}
-        self._beginnings = {keys[:length] for keys in self._entries for length in range(1, len(keys) + 1, 2)}
+        self._entries = {pieces: entry for entry in entries if (pieces := spelling(entry))}
+        self._lengths: dict[str, set[int]] = {}
+        for pieces in self._entries:
+            self._lengths.setdefault(pieces[0], set()).add(len(pieces))
 
     def find(self, text: str) -> list[Interval]:
         """Where entries stand in `text`, in order and apart."""
-        spellings = self._spellings(text)
-        return merged(place for seen, steps in spellings for place in to_original(list(self._matches(seen)), steps))
+        return merged(self.matches(text))
 
-    def _spellings(self, text: str) -> Iterator[tuple[str, Sequence[Rewrite]]]:
-        """As typed, since the normaliser may join a listed word to its neighbour, and as normalised."""
-        cleaned = drop_invisible(text)
-        folded = fold_compatible(cleaned.text)
-        yield folded.text, (cleaned, folded)
-        if self._normaliser and (steps := self._normaliser(text)) and steps[-1].text != folded.text:
-            yield steps[-1].text, steps
+    def matches(self, text: str) -> dict[Interval, str]:
+        """The entry found at each place, in order. Places may overlap."""
+        # As typed too, since an entry may itself be a spelling that the normaliser would undo.
+        readings = [_undecorated(text), *([self._normaliser(text)] if self._normaliser else [])]
+        return dict(sorted(match for steps in readings for match in self._matches(text, steps)))
 
-    def _matches(self, text: str) -> Iterator[Interval]:
-        words = _words(text)
-        keys = _keys(text, words)
-        for first in range(len(words)):
-            for last in range(first, len(words)):
-                if (phrase := tuple(keys[2 * first : 2 * last + 1])) not in self._beginnings:
-                    break
-                if phrase in self._entries:
-                    yield words[first][0], words[last][1]
+    def _matches(self, text: str, steps: Sequence[Rewrite]) -> Iterator[tuple[Interval, str]]:
+        found = list(_PIECE.finditer(steps[-1].text if steps else text))
+        pieces = [_comparable(match[0]) for match in found]
+        for first, piece in enumerate(pieces):
+            for length in self._lengths.get(piece, ()):
+                if (phrase := tuple(pieces[first : first + length])) in self._entries:
+                    place = found[first].start(), found[first + len(phrase) - 1].end()
+                    yield to_original([place], steps)[0], self._entries[phrase]
 
 
-def _words(text: str) -> list[Interval]:
-    return find_words(text, cuts=range(len(text)))
+def _undecorated(text: str) -> list[Rewrite]:
+    visible = drop_invisible(text)
+    return [visible, fold_compatible(visible.text)]
 
 
-def _keys(text: str, words: list[Interval]) -> list[str]:
-    """The words and, between them, the punctuation that parts them."""
-    edges = [edge for word in words for edge in word]
-    return [_IGNORED.sub("", text[start:end]).casefold() for start, end in pairwise(edges)]
+def _comparable(piece: str) -> str:
+    return "'" if piece == "’" else (piece if piece.isalnum() else _SKIN_TONE.sub("", piece)).casefold()

@@ -161,6 +161,7 @@ def test_the_verdict_is_that_of_the_rest(detector):
     assert (result.offensive, result.masked) == (True, "damn village, *****")
     assert [word.heat > 0.5 for word in result.words] == [False, False, True]
     assert detector.analyze("damnation", allow=["damn"]).offensive
+    assert detector.analyze("damn it", allow=["dam'n", "damn++"]).offensive
 
 
 def test_a_foreign_passage_is_unread_and_the_rest_keeps_its_passages(detector):
