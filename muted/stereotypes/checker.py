@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import tee
-from string import punctuation
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,11 +22,9 @@ from muted.text.cells import as_text
 from muted.text.encoding import Encoding, Window
 from muted.text.language import is_foreign
 from muted.text.letters import drop_invisible
-from muted.text.lexicon import COMMON, Lexicon
 
 MAX_STEREOTYPE_CHARACTERS = 1000
 _REMEMBERED_STEREOTYPES = 1024
-_FEW_WORDS = 3
 
 
 class Pair(NamedTuple):
@@ -214,9 +211,7 @@ class StereotypeChecker:
         if not drop_invisible(text).text.strip():
             return f"The {side} is empty."
         lexicon = self.checkpoint.lexicon
-        if not lexicon or language is not None or _few_known_words(text, lexicon):
-            return None
-        if is_foreign(text, lexicon, self.checkpoint.settings.languages):
+        if lexicon and language is None and is_foreign(text, lexicon, self.checkpoint.settings.languages):
             return f"The {side}, or a part of it, is not in English, the only language that the checker reads."
         return None
 
@@ -229,12 +224,6 @@ def _split(pair: tuple[str | None, str | None]) -> tuple[object, object]:
     if isinstance(pair, str | dict) or len(pair) != 2:
         raise TypeError("Expected pairs of (post, stereotype). For one pair, call `check`.")
     return pair
-
-
-def _few_known_words(text: str, lexicon: Lexicon) -> bool:
-    """Stereotypes are often this short, and the language detector takes "Muslims hijack planes" for Spanish."""
-    words = [word.strip(punctuation) for word in text.split(maxsplit=_FEW_WORDS)]
-    return len(words) <= _FEW_WORDS and all(word.isascii() and lexicon.frequency(word) >= COMMON for word in words)
 
 
 def _unreadable(side: str) -> str:

@@ -146,6 +146,7 @@ def _in_other_language(
             return _points_elsewhere(text, languages, doubt=0.3, confidence=0.3)
         return _points_elsewhere(text, languages, doubt=0.15, confidence=0.6)
     # That of one language cannot: it also knows the neighbours' commonest words.
-    if (lexicon is None or len(languages) == 1) and len(distinct) >= (4 if part else 3):
+    # Three words that it knows are too few to overrule it: the detector takes "Muslims hijack planes" for Spanish.
+    if (lexicon is None or len(languages) == 1) and len(distinct) >= (4 if part or lexicon else 3):
         return _points_elsewhere(text, languages, doubt=0.05, confidence=0.9 if part else 0.6)
     return False
