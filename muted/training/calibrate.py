@@ -1,7 +1,7 @@
 """The last things that a model learns, from dev data: what its scores mean, its languages and its thresholds."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -14,7 +14,7 @@ from sklearn.metrics import f1_score, roc_auc_score
 
 from muted.detector import Muted
 from muted.runtime.settings import Settings
-from muted.spans.reading import Reading
+from muted.spans.tuning import MarkedPost, tune_spans
 from muted.stereotypes.checker import StereotypeChecker
 from muted.stereotypes.results import ENTAILMENT
 from muted.training.examples import Example
@@ -93,22 +93,16 @@ def calibrate_detector(folder: Path, dev: Sequence[Example]) -> None:
     best = np.sum([figures for code in read for figures in macro_f1s[code]], axis=0).argmax()
     settings = replace(settings, languages=tuple(read), threshold=_CHOICES[best])
     settings.save(folder)
-    marked = [example for example in dev if example.spans and example.language in read]
-    if marked and detector.checkpoint.tagged:
-        _calibrate_spans(folder, marked)
+    if detector.checkpoint.tagged and (marked := marked_posts(dev, read)):
+        tune_spans(Muted.from_pretrained(folder), marked).save(folder)
 
 
-def _calibrate_spans(folder: Path, marked: Sequence[Example]) -> None:
-    detector, settings = Muted.from_pretrained(folder), Settings.load(folder)
-    readings = list(detector.read_many(example.text for example in marked))
-    span = max(_CHOICES, key=lambda choice: _span_f1(detector, marked, readings, choice))
-    settings = replace(settings, span_thresholds=settings.span_thresholds | {"tagger": span})
-
-    def target_f1(choice: float) -> float:
-        checkpoint = replace(detector.checkpoint, settings=replace(settings, target_threshold=choice))
-        return _target_f1(Muted(detector.name, checkpoint, detector.runtime), marked, readings)
-
-    replace(settings, target_threshold=max(_CHOICES, key=target_f1)).save(folder)
+def marked_posts(dev: Sequence[Example], languages: Sequence[str]) -> list[MarkedPost]:
+    return [
+        MarkedPost(example.text, example.source, example.spans, [(span, target) for span, target, _ in example.pairs])
+        for example in dev
+        if example.spans and example.language in languages
+    ]
 
 
 def calibrate_checker(folder: Path, harmless: Sequence[str]) -> None:
@@ -121,29 +115,3 @@ def calibrate_checker(folder: Path, harmless: Sequence[str]) -> None:
     best = [suggestions[0].probabilities[ENTAILMENT] if suggestions else 0.0 for suggestions in found]
     threshold = max(0.5, round(float(np.quantile(best, 1 - _HARMLESS_WITH_A_SUGGESTION)), 3))
     replace(settings, threshold=threshold).save(folder)
-
-
-def _span_f1(detector: Muted, examples: Sequence[Example], readings: Sequence[Reading], threshold: float) -> float:
-    by_source = defaultdict(list)
-    for example, reading in zip(examples, readings, strict=True):
-        spans = detector.interpret(reading, threshold=0, span_threshold=threshold).spans
-        by_source[example.source].append(_overlap([(span.start, span.end) for span in spans], example.spans or ()))
-    return fmean(map(fmean, by_source.values()))
-
-
-def _target_f1(detector: Muted, examples: Sequence[Example], readings: Sequence[Reading]) -> float:
-    every, named = [], []
-    for example, reading in zip(examples, readings, strict=True):
-        if example.pairs:
-            spans = detector.interpret(reading, threshold=0).spans
-            found = [(span.target.start, span.target.end) for span in spans if span.target]
-            wanted = [target for _, target, _ in example.pairs if target]
-            every.append(_overlap(found, wanted))
-            if wanted:
-                named.append(every[-1])
-    return fmean([fmean(every), fmean(named or every)])
-
-
-def _overlap(found: Iterable[Sequence], wanted: Iterable[Sequence]) -> float:
-    first, second = ({place for start, end, *_ in side for place in range(start, end)} for side in (found, wanted))
-    return 2 * len(first & second) / (len(first) + len(second)) if first or second else 1.0

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from muted.text.rewrite import Interval
 
@@ -34,5 +34,10 @@ def read_examples(*paths: Path) -> list[Example]:
     examples: list[Example] = []
     for path in paths:
         with path.open(encoding="utf-8", newline="\n") as file:
-            examples += (Example(*json.loads(line)) for line in file)
+            examples += (Example(*_with_tuples(json.loads(line))) for line in file)
     return examples
+
+
+def _with_tuples(value: Any) -> Any:
+    """JSON has only lists, which could not serve as intervals."""
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value

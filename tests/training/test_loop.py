@@ -11,7 +11,7 @@ from muted.training.augment import Augmenter
 from muted.training.backbone import keep_layers
 from muted.training.batches import Batches, reading_order
 from muted.training.calibrate import calibrate_labels
-from muted.training.examples import Example
+from muted.training.examples import Example, read_examples, write_examples
 from muted.training.loop import Schedule, predict, train
 from muted.training.losses import DistillationLoss, LabelLoss
 from muted.training.model import Model
@@ -30,6 +30,12 @@ def test_examples_are_read_at_their_rates_and_more_epochs_only_add_to_the_order(
     assert long[: len(short)] == short
     assert {(examples[index].rate, times) for index, times in Counter(long).items()} == {(0.5, 1), (2.0, 4)}
     assert len(long) == 500
+
+
+def test_examples_come_back_from_their_file_as_they_were(tmp_path):
+    example = Example("you\u2028fool\r", "tbo", "en", (1.0, None), ((4, 8),), (((4, 8), (0, 3), None),))
+    write_examples(tmp_path / "examples.jsonl", [example])
+    assert read_examples(tmp_path / "examples.jsonl") == [example]
 
 
 def test_a_text_scores_in_a_packed_row_as_it_does_alone_in_stock_transformers(start, task, written):
