@@ -17,7 +17,7 @@ from muted.evaluating.report import render_report
 from muted.policy import Policy, Thresholds
 from muted.render.terminal import plain
 from muted.tables import read_labelled
-from muted.tables.destination import check_destination, replacing
+from muted.tables.destination import check_destination, check_unused, replacing
 from muted.tables.source import STANDARD_INPUT
 
 _USUAL_RATES = (0.05, 0.01, 0.001)
@@ -28,6 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--label-column", metavar="NAME", help="default: the evident one")
     parser.add_argument("--json", action="store_true", help="print the figures as JSON")
     parser.add_argument("--report", type=Path, metavar="PAGE.html", help="also write the curves and the worst mistakes")
+    parser.add_argument("--overwrite", action="store_true", help="replace the report if it exists")
     add_policy_option(parser)
     thresholds = parser.add_argument_group("thresholds")
     thresholds.add_argument(
@@ -81,6 +82,8 @@ def _check(args: Namespace) -> None:
     for path in outputs:
         for read in (source, *([Path(args.policy).expanduser().stat()] if args.policy else ())):
             check_destination(path, read)
+    if args.report and not args.overwrite:
+        check_unused(args.report)
 
 
 def _write_policy(args: Namespace, policy: Policy, evaluation: Evaluation) -> int:

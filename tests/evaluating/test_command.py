@@ -61,7 +61,12 @@ def test_no_policy_is_written_from_too_few_posts(capsys):
 
 @pytest.mark.parametrize(
     "options",
-    [["--report", "posts.csv"], ["--write-policy", "old.toml"], ["--policy", "old.toml", "--report", "old.toml"]],
+    [
+        ["--report", "posts.csv", "--overwrite"],
+        ["--report", "old.toml"],
+        ["--write-policy", "old.toml"],
+        ["--policy", "old.toml", "--report", "old.toml", "--overwrite"],
+    ],
 )
 def test_no_input_is_overwritten(options):
     Path("old.toml").write_text("# Mine")
