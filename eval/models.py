@@ -8,7 +8,7 @@ from muted.runtime.locate import SHIPPED, TOXIC_BERT
 from muted.runtime.settings import SETTINGS_FILE
 
 ACCURATE, FAST = "muted-xlmr-12l", "muted-xlmr-4l"
-# The detector after sentence training: like the paper's model, it has seen no span label.
+# The detector that is trained without spans: like the paper's model, it has seen no span label.
 STAGE_2 = "stage-2"
 # The commit that the benchmark and the tests use, so that a change to that repository moves neither.
 TOXIC_BERT_REVISION = "4d6c22e74ba2fdd26bc4f7238f50766b045a0d94"
