@@ -61,8 +61,8 @@ German uses the thresholds of English TBO. The paper does not say which spans it
 words and scores higher, so read small gaps to the paper's figures with care."""
 LIKE_FOR_LIKE = f"""\
 `{DETECTOR}` was trained on the span labels of Toxic Spans and English TBO, and the paper's models were not. The
-like-for-like model is `{STAGE_2}`: four layers that read no text of those corpora. Its figures are those of the recipe at
-commit `17284f9`; `muted train detector --without-spans` makes today's, which has not been trained."""
+like-for-like model is `{STAGE_2}`: four layers that read no text of those corpora. Its figures are those of the
+recipe at commit `17284f9`; `muted train detector --without-spans` makes today's, which has not been trained."""
 
 
 def goals(results: Figures, model: str) -> list[Goal]:
