@@ -19,6 +19,11 @@ def pytest_addoption(parser):
     parser.addoption("--forbid-skips", action="store_true", help="fail a test that would skip, unless it needs a GPU")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Archives hold the time of their making, and parallel workers must agree on every test's name."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield

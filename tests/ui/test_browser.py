@@ -130,8 +130,10 @@ def test_the_latest_post_wins_and_an_edit_withdraws_the_answer(page, site, stub,
 
     for tab in ("Highlight", "Stereotypes", "Attacks"):
         open_tab(page, tab)
-        answer = ask(page, tab.lower(), INSULT if tab == "Highlight" else " ")
-        expect(answer.locator(".content")).not_to_be_empty()
+        answer = ask(page, tab.lower(), "You idiot." if tab == "Highlight" else " ")
+        # An earlier answer or the hint may still show, and an edit made then would be part of the question.
+        own = answer.locator(".mu-text", has_text="You idiot.") if tab == "Highlight" else answer.get_by_role("alert")
+        expect(own).to_be_visible()
         page.locator(f"#{tab.lower()}-post textarea").press("x")
         expect(answer.locator(".content")).to_be_empty()
 

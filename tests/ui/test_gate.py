@@ -111,7 +111,7 @@ def test_too_large_an_upload_or_call_is_refused(site, http):
     ("name", "content", "refusal"),
     [
         ("rows.csv", b"text\n" + b"hi\n" * (limits.ROWS + 1), "over the limit of 10,000 rows"),
-        ("packed.csv.gz", gzip.compress(b"text\n" + (b"a " * 50_000 + b"\n") * 501, 1, mtime=0), "50 MB when unpacked"),
+        ("packed.csv.gz", gzip.compress(b"text\n" + (b"a " * 50_000 + b"\n") * 501, 1), "50 MB when unpacked"),
     ],
     ids=["rows", "unpacked"],
 )
@@ -130,7 +130,7 @@ def test_too_large_a_file_is_refused_and_leaves_no_result(site, http, name, cont
         ("a.parquet", b"PAR1 cut off", {}),
         ("a.json", b'[{"text": "a"', {}),
         ("a.xml", b"<rss><a>", {}),
-        ("a.csv.gz", gzip.compress(POSTS, mtime=0)[:-9], {}),
+        ("a.csv.gz", gzip.compress(POSTS)[:-9], {}),
         ("a.csv", b"", {}),
         ("a.csv", POSTS, {"encoding": "none"}),
         ("a.csv", POSTS + b"a", {"encoding": "utf-32"}),
