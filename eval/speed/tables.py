@@ -39,7 +39,7 @@ def _goal(name: str, value: float, unit: str, floor: float, aim: float) -> list[
 def _cpu(cpu: Figures) -> list[str]:
     rates, agreement = cpu["rates"], cpu["agreement"]
     goals = [
-        _goal("Posts a second, over toxic-bert's pipeline", rates[SHIPPED] / rates[PIPELINE], "×", 17, 30),
+        _goal("Posts a second, over toxic-bert's pipeline", rates[SHIPPED] / rates[PIPELINE], "×", 20, 30),
         _goal("One post, analysed and rendered, median (paper: 650 ms)", cpu["latency_ms"], " ms", 15, 5),
         _goal("`muted check` from a cold start", cpu["cold_start_s"], " s", 2, 0.7),
         _goal("Peak memory of `muted scan`", max(run["megabytes"] for run in cpu["memory"]), " MB", 600, 300),
