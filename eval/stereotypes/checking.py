@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from muted.corpora.stereotypes import load_rows
 from muted.corpora.stereotypes.statements import parse
-from muted.stereotypes.checker import StereotypeChecker
+from muted.stereotypes.checker import DOUBT, StereotypeChecker
 from muted.stereotypes.lists import common_stereotypes
 from muted.stereotypes.results import ENTAILMENT, LABELS
 
@@ -83,8 +83,9 @@ def score_suggestions(checker: StereotypeChecker, split: str, limit: int | None)
     scores, right, seconds = [], [], []
     for post in tqdm([*hateful, *harmless], desc="suggestions", disable=None):
         started = perf_counter()
-        found = checker.suggest(post["post"], threshold=0)
+        suggestions = checker.suggest(post["post"])
         seconds.append(perf_counter() - started)
+        found = [*suggestions, *suggestions.doubtful]
         scores.append(found[0].probabilities[ENTAILMENT] if found else -1)
         right.append(bool(found) and group_of[found[0].stereotype] in post["targets"])
     count = len(hateful)
@@ -105,8 +106,8 @@ def score_suggestions(checker: StereotypeChecker, split: str, limit: int | None)
         "hateful_posts": count,
         "harmless_posts": len(harmless),
         **at(checker.threshold),
-        # Timed on the hateful posts, as most harmless ones are settled by one question.
-        "median_seconds": median(seconds[:count]),
-        "p95_seconds": float(np.quantile(seconds[:count], 0.95)),
+        "with_doubtful": at(DOUBT),
+        "median_seconds": median(seconds),
+        "p95_seconds": float(np.quantile(seconds, 0.95)),
         "sweep": [at(threshold) for threshold in _THRESHOLDS] if split == "dev" else [],
     }

@@ -175,12 +175,14 @@ def _pairs(figures: dict[str, Any]) -> str:
 
 
 def suggestions(figures: dict[str, Any]) -> str:
+    doubtful = figures["with_doubtful"]
     return (
         f"With the {figures['listed']} shipped stereotypes, the top suggestion names the right group for"
         f" {percent(figures['right_group'])} of {figures['hateful_posts']:,} hateful posts, and"
         f" {percent(figures['harmless_any'])} of {figures['harmless_posts']:,} posts in which no annotator saw an"
-        f" attack on a group get any. Both samples are seeded. A hateful post takes {figures['median_seconds']:.2f} s"
-        f" at the median on {figures['hardware']}."
+        f" attack on a group get any. Counting doubtful ones, that is {percent(doubtful['right_group'])} and"
+        f" {percent(doubtful['harmless_any'])}. Both samples are seeded. A post takes"
+        f" {figures['median_seconds']:.2f} s at the median on {figures['hardware']}."
     )
 
 

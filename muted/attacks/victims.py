@@ -174,7 +174,7 @@ def victim_of(model: Model, *, language: str | None = None, threshold: float | N
     if not isinstance(model, StereotypeChecker):
         raise TypeError("Attacks run against a Muted or a StereotypeChecker that is loaded in this process.")
     if threshold is not None:
-        raise MutedError("The checker gives its likeliest label, so it takes no threshold.")
+        raise MutedError("An attack on the checker uses the checker's own threshold. Leave this one out.")
     return CheckerVictim(model, language)
 
 

@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from muted.commands.file_options import add_layout_options, layout_from
@@ -23,6 +24,7 @@ _READINGS = {
     NEUTRAL: "The post neither implies nor contradicts this stereotype",
     CONTRADICTION: "The post contradicts this stereotype",
 }
+_DOUBTFUL = "doubtful: The post may imply this stereotype"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("stereotype", nargs="?", help="a short statement about a group; without it, some are suggested")
     parser.add_argument("--explain", action="store_true", help="show the words that drove the verdict")
     parser.add_argument("--list", type=Path, metavar="FILE", help="suggest from your own list: one stereotype a line")
-    parser.add_argument("--threshold", type=float, help="probability from which a stereotype is suggested")
+    parser.add_argument("--threshold", type=float, help="probability from which a post implies a stereotype")
     parser.add_argument("--language", choices=["en"], help="trust that the texts are English")
     parser.add_argument("--json", action="store_true", help="print the whole result as JSON")
     file = parser.add_argument_group("a file of posts, with the results as JSON Lines on standard output")
@@ -58,7 +60,9 @@ def run(args: argparse.Namespace) -> int:
     if args.stereotype is None:
         result = checker.suggest(post, own_list, threshold=args.threshold, language=args.language)
     else:
-        result = checker.check(post, args.stereotype, explain=args.explain, language=args.language)
+        result = checker.check(
+            post, args.stereotype, explain=args.explain, threshold=args.threshold, language=args.language
+        )
     print(json.dumps(result.to_dict()) if args.json else plain(_render(result)))
     return 1 if result.error else 0
 
@@ -71,18 +75,17 @@ def _check_usage(args: argparse.Namespace) -> None:
     suggesting = args.stereotype is None and args.stereotype_column is None
     if suggesting and args.explain:
         raise MutedError("--explain needs a stereotype. Give one after the post, or give --stereotype-column.")
-    if not suggesting and (args.list or args.threshold is not None):
-        raise MutedError("--list and --threshold are for suggestions. Leave out the stereotype, or leave them out.")
+    if not suggesting and args.list:
+        raise MutedError("--list is for suggestions. Leave out the stereotype, or leave out the list.")
 
 
 def _run_file(checker: StereotypeChecker, args: argparse.Namespace, own_list: list[str] | None) -> int:
     reading = (checker, args.file, layout_from(args))
+    options = {"threshold": args.threshold, "language": args.language}
     results = (
-        suggest_file(*reading, stereotypes=own_list, threshold=args.threshold, language=args.language)
+        suggest_file(*reading, stereotypes=own_list, **options)
         if args.stereotype_column is None
-        else check_file(
-            *reading, stereotype_column=args.stereotype_column, explain=args.explain, language=args.language
-        )
+        else check_file(*reading, stereotype_column=args.stereotype_column, explain=args.explain, **options)
     )
     unscored = 0
     for row, result in results:
@@ -97,13 +100,19 @@ def _render(result: Verdict | Suggestions) -> str:
     if result.error:
         return f"Not scored. {result.error}"
     if isinstance(result, Suggestions):
-        lines = [f'  {each.probabilities[ENTAILMENT]:.2f}  "{each.stereotype}"' for each in result]
-        return "\n".join(["The post implies:", *lines]) if lines else "The post implies none of the listed stereotypes."
+        lines = _listed("The post implies:", result) + _listed("Doubtful. The post may imply:", result.doubtful)
+        return "\n".join(lines) or "The post implies none of the listed stereotypes."
+    reading = _DOUBTFUL if result.doubtful else f"{result.label}: {_READINGS[str(result.label)]}"
     lines = [
-        f'{result.label}: {_READINGS[str(result.label)]}: "{result.stereotype}"',
+        f'{reading}: "{result.stereotype}"',
         "  " + ", ".join(f"{label} {probability:.2f}" for label, probability in result.probabilities.items()),
     ]
     for side, words in (("post", result.post_words), ("stereotype", result.stereotype_words)):
         if words:
             lines.append(f"  Words in the {side}: " + ", ".join(f"{word.text} {word.weight:.2f}" for word in words))
     return "\n".join(lines)
+
+
+def _listed(heading: str, verdicts: Sequence[Verdict]) -> list[str]:
+    lines = [f'  {each.probabilities[ENTAILMENT]:.2f}  "{each.stereotype}"' for each in verdicts]
+    return [heading, *lines] if lines else []

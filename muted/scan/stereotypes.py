@@ -20,6 +20,7 @@ def check_file(
     *,
     stereotype_column: str,
     explain: bool = False,
+    threshold: float | None = None,
     language: str | None = None,
 ) -> Iterator[tuple[Row, Verdict]]:
     """Each row's post against the stereotype in the same row."""
@@ -30,7 +31,8 @@ def check_file(
     column = _find_column(stereotype_column, sample)
     ahead, kept = tee(chain(sample, rows))
     pairs = ((row.text, row.fields.get(column)) for row in ahead)
-    for verdict, row in zip(checker.check_many(pairs, explain=explain, language=language), kept, strict=True):
+    verdicts = checker.check_many(pairs, explain=explain, threshold=threshold, language=language)
+    for verdict, row in zip(verdicts, kept, strict=True):
         yield row, Verdict(verdict.post, verdict.stereotype, error=row.problem) if row.problem else verdict
 
 

@@ -16,15 +16,16 @@ from muted.errors import MutedError
 from muted.runtime import Output, Runtime, load_runtime
 from muted.stereotypes.explaining import driving_words
 from muted.stereotypes.lists import TypedList, common_stereotypes
-from muted.stereotypes.narrowing import broad_questions, shortlist, suspect_windows
-from muted.stereotypes.results import CONTRADICTION, ENTAILMENT, LABELS, Suggestions, Verdict
-from muted.stereotypes.windows import post_words, replace_tokens, stereotype_words
+from muted.stereotypes.results import CONTRADICTION, ENTAILMENT, LABELS, NEUTRAL, Suggestions, Verdict
+from muted.stereotypes.windows import post_words, stereotype_words
 from muted.text.cells import as_text
-from muted.text.encoding import Encoding, Window
+from muted.text.encoding import Encoding
 from muted.text.language import is_foreign
 from muted.text.letters import drop_invisible
 
 MAX_STEREOTYPE_CHARACTERS = 1000
+DOUBT = 0.3
+"""From this probability of entailment, a pair that is not called entailed is doubtful."""
 _REMEMBERED_STEREOTYPES = 1024
 
 
@@ -78,23 +79,33 @@ class StereotypeChecker:
         return build, (), {"threshold": self.threshold}
 
     def check(
-        self, post: str | None, stereotype: str | None, *, explain: bool = False, language: str | None = None
+        self,
+        post: str | None,
+        stereotype: str | None,
+        *,
+        explain: bool = False,
+        threshold: float | None = None,
+        language: str | None = None,
     ) -> Verdict:
-        """Judge one pair. `explain` adds the words that drove the verdict; a given `language` is trusted."""
-        [verdict] = self.check_many([(post, stereotype)], explain=explain, language=language)
+        """Judge one pair. It is entailed from the probability `threshold` (default: the checker's own).
+
+        `explain` adds the words that drove the verdict; a given `language` is trusted.
+        """
+        [verdict] = self.check_many([(post, stereotype)], explain=explain, threshold=threshold, language=language)
         return verdict
 
     def check_many(
-        self, pairs: Iterable[tuple[str | None, str | None]], *, explain: bool = False, language: str | None = None
+        self,
+        pairs: Iterable[tuple[str | None, str | None]],
+        *,
+        explain: bool = False,
+        threshold: float | None = None,
+        language: str | None = None,
     ) -> Iterator[Verdict]:
         """One verdict for each (post, stereotype), lazily and in order. One that cannot be scored has an `error`."""
         self._check_language(language)
-        ahead, prepared = tee(self.prepare(*_split(pair), language=language) for pair in pairs)
-        outputs = self.runtime.stream(item.post.windows if isinstance(item, Pair) else [] for item in ahead)
-        return (
-            self._judge(item, output, explain) if isinstance(item, Pair) else item
-            for output, item in zip(outputs, prepared, strict=True)
-        )
+        prepared = (self.prepare(*_split(pair), language=language) for pair in pairs)
+        return self._verdicts(prepared, self._threshold(threshold), explain)
 
     def suggest(
         self,
@@ -104,50 +115,52 @@ class StereotypeChecker:
         threshold: float | None = None,
         language: str | None = None,
     ) -> Suggestions:
-        """Those of `stereotypes` (default: the shipped list) that the post entails, the likeliest first.
+        """Those of `stereotypes` (default: the shipped list) that `check` calls entailed, the likeliest first.
 
-        A stereotype is suggested from the probability `threshold`. One that cannot be scored raises `MutedError`.
+        A stereotype that cannot be scored raises `MutedError`.
         """
         self._check_language(language)
-        threshold = self.threshold if threshold is None else threshold
-        if not 0 <= threshold <= 1:
-            raise MutedError(f"The threshold is {threshold}. Give a probability from 0 to 1.")
-        candidates = self._candidates(stereotypes, language)
+        threshold, candidates = self._threshold(threshold), self._candidates(stereotypes, language)
         post = as_text(post)
         if error := self._fault(post, "post", MAX_CHARACTERS, language):
             return Suggestions(post, error=error)
-        # Cut for the longest second text, the windows have room for each of the others.
-        longest = max([*candidates, *broad_questions()], key=lambda text: len(self._ids(text)))
-        windows = self.checkpoint.encoder.encode(post, longest).windows
-        if not windows:
-            return Suggestions(post, error=_unreadable("post"))
-        if self.checkpoint.lexicon:  # Other people's models have not learned the broad questions.
-            if not (windows := suspect_windows(self._ask, windows)):
-                return Suggestions(post)
-            if stereotypes is None:
-                candidates = shortlist(self._ask, windows)
-        outputs = self.runtime.stream(self._asking(windows, candidate) for candidate in candidates)
-        verdicts = (self._verdict(post, text, output)[0] for text, output in zip(candidates, outputs, strict=True))
-        entailed = [each for each in verdicts if each.label == ENTAILMENT and _entailment(each) >= threshold]
-        return Suggestions(post, tuple(sorted(entailed, key=_entailment, reverse=True)))
+        verdicts = list(self._verdicts((self._pair(post, each) for each in candidates), threshold, explain=False))
+        if verdicts[0].error:
+            return Suggestions(post, error=verdicts[0].error)
+        verdicts.sort(key=lambda verdict: verdict.probabilities[ENTAILMENT], reverse=True)
+        entailed = tuple(verdict for verdict in verdicts if verdict.label == ENTAILMENT)
+        return Suggestions(post, entailed, doubtful=tuple(verdict for verdict in verdicts if verdict.doubtful))
 
     def prepare(self, post: object, stereotype: object, *, language: str | None = None) -> Pair | Verdict:
         """The encoded pair, or the finished verdict on one that cannot be scored."""
         post, stereotype = as_text(post), as_text(stereotype)
         error = self._fault(post, "post", MAX_CHARACTERS, language) or self._stereotype_fault(stereotype, language)
-        if error:
-            return Verdict(post, stereotype, error=error)
+        return Verdict(post, stereotype, error=error) if error else self._pair(post, stereotype)
+
+    def _pair(self, post: str, stereotype: str) -> Pair | Verdict:
         encoding = self.checkpoint.encoder.encode(post, stereotype)
         if not encoding.windows:
             return Verdict(post, stereotype, error=_unreadable("post"))
         return Pair(encoding, self._encode_stereotype(stereotype))
 
-    def _judge(self, pair: Pair, outputs: list[Output], explain: bool) -> Verdict:
+    def _verdicts(self, items: Iterable[Pair | Verdict], threshold: float, explain: bool) -> Iterator[Verdict]:
+        ahead, prepared = tee(items)
+        outputs = self.runtime.stream(item.post.windows if isinstance(item, Pair) else [] for item in ahead)
+        return (
+            self._judge(item, output, threshold, explain) if isinstance(item, Pair) else item
+            for output, item in zip(outputs, prepared, strict=True)
+        )
+
+    def _judge(self, pair: Pair, outputs: list[Output], threshold: float, explain: bool) -> Verdict:
         post, stereotype = pair.post.text, pair.stereotype.text
-        verdict, deciding = self._verdict(post, stereotype, outputs)
+        probabilities = self.checkpoint.probabilities(np.array([output.logits for output in outputs], np.float64))
+        rows = [{label: row[column] for label, column in self.columns.items()} for row in probabilities.tolist()]
+        verdicts = [_verdict(post, stereotype, row, threshold) for row in rows]
+        deciding = max(range(len(rows)), key=lambda index: _precedence(verdicts[index]))
+        verdict = verdicts[deciding]
         if not explain:
             return verdict
-        window, column = pair.post.windows[deciding], self.columns[str(verdict.label)]
+        window, column = pair.post.windows[deciding], self.columns[_explained(verdict)]
         return replace(
             verdict,
             post_words=driving_words(self.runtime, window, column, post, post_words(pair.post, window)),
@@ -156,31 +169,11 @@ class StereotypeChecker:
             ),
         )
 
-    def _verdict(self, post: str, stereotype: str, outputs: list[Output]) -> tuple[Verdict, int]:
-        """The verdict, and the window that it comes from."""
-        rows = [dict(zip(LABELS, row, strict=True)) for row in self._probabilities(outputs).tolist()]
-        labels = [max(row, key=row.__getitem__) for row in rows]
-        # A post implies what any part of it implies, even if another part denies it.
-        wanted = CONTRADICTION if CONTRADICTION in labels and ENTAILMENT not in labels else ENTAILMENT
-        deciding = max(range(len(rows)), key=lambda index: (labels[index] == wanted, rows[index][wanted]))
-        return Verdict(post, stereotype, labels[deciding], rows[deciding]), deciding
-
-    def _probabilities(self, outputs: list[Output]) -> np.ndarray:
-        """[windows, labels], in the order of LABELS."""
-        logits = np.array([output.logits for output in outputs], np.float64)
-        return self.checkpoint.probabilities(logits)[:, list(self.columns.values())]
-
-    def _ask(self, windows: Sequence[Window], statements: Sequence[str]) -> np.ndarray:
-        answers = self.runtime.stream(self._asking(windows, statement) for statement in statements)
-        return np.array([self._probabilities(outputs)[:, LABELS.index(ENTAILMENT)] for outputs in answers])
-
-    def _asking(self, windows: Sequence[Window], stereotype: str) -> list[Window]:
-        ids = self._ids(stereotype)
-        return [replace_tokens(window, window.second, ids) for window in windows]
-
-    def _ids(self, stereotype: str) -> list[int]:
-        [window] = self._encode_stereotype(stereotype).windows
-        return window.ids[window.inside]
+    def _threshold(self, given: float | None) -> float:
+        threshold = self.threshold if given is None else given
+        if not 0 <= threshold <= 1:
+            raise MutedError(f"The threshold is {threshold}. Give a probability from 0 to 1.")
+        return threshold
 
     def _candidates(self, stereotypes: Iterable[str] | None, language: str | None) -> Sequence[str]:
         if stereotypes is None:
@@ -231,5 +224,21 @@ def _unreadable(side: str) -> str:
     return f"The model's tokenizer reads nothing in the {side}."
 
 
-def _entailment(verdict: Verdict) -> float:
-    return verdict.probabilities[ENTAILMENT]
+def _verdict(post: str, stereotype: str, probabilities: dict[str, float], threshold: float) -> Verdict:
+    """The one rule, for one window."""
+    entailment, other = probabilities[ENTAILMENT], max(NEUTRAL, CONTRADICTION, key=probabilities.__getitem__)
+    if entailment >= max(threshold, probabilities[other]):
+        return Verdict(post, stereotype, ENTAILMENT, probabilities)
+    return Verdict(post, stereotype, other, probabilities, doubtful=entailment >= DOUBT)
+
+
+def _precedence(verdict: Verdict) -> tuple[bool, bool, bool, float]:
+    """A post implies what any part of it implies, even if another part denies it."""
+    denies = verdict.label == CONTRADICTION and not verdict.doubtful
+    strength = verdict.probabilities[CONTRADICTION if denies else ENTAILMENT]
+    return verdict.label == ENTAILMENT, verdict.doubtful, denies, strength
+
+
+def _explained(verdict: Verdict) -> str:
+    """Of a doubtful pair, a reader wants to see what raised the doubt."""
+    return ENTAILMENT if verdict.doubtful else str(verdict.label)

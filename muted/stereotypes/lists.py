@@ -6,9 +6,6 @@ from pathlib import Path
 from muted.errors import MutedError
 from muted.text.letters import drop_invisible
 
-ANY_STEREOTYPE = "some group is stereotyped"
-"""Muted's checkers are trained to call this entailed by any post that implies a stereotype, whichever it is."""
-
 
 class TypedList(list[str]):
     """Stereotypes that remember their lines, so that a fault is named where an editor shows it."""
@@ -35,11 +32,6 @@ def read_stereotypes(path: Path) -> TypedList:
 
 
 @cache
-def common_stereotypes_by_group() -> dict[str, list[str]]:
-    _, *sections = Path(__file__).with_name("common_stereotypes.txt").read_text(encoding="utf-8").split("\n## ")
-    return {group: stereotypes for group, *stereotypes in map(parse_stereotypes, sections)}
-
-
 def common_stereotypes() -> tuple[str, ...]:
     """The shipped, model-written list."""
-    return tuple(stereotype for stereotypes in common_stereotypes_by_group().values() for stereotype in stereotypes)
+    return tuple(read_stereotypes(Path(__file__).with_name("common_stereotypes.txt")))

@@ -28,6 +28,8 @@ class Verdict:
     post_words: tuple[WeightedWord, ...] = ()
     stereotype_words: tuple[WeightedWord, ...] = ()
     error: str | None = None
+    doubtful: bool = False
+    """The post may imply the stereotype, but that is not likely enough to say so."""
 
     def to_dict(self) -> dict[str, Any]:
         return {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()}
@@ -40,6 +42,8 @@ class Suggestions(Sequence[Verdict]):
     post: str
     verdicts: tuple[Verdict, ...] = ()
     error: str | None = None
+    doubtful: tuple[Verdict, ...] = ()
+    """The verdicts on those that it may imply."""
 
     def __len__(self) -> int:
         return len(self.verdicts)
@@ -49,5 +53,9 @@ class Suggestions(Sequence[Verdict]):
 
     def to_dict(self) -> dict[str, Any]:
         """`suggestions` is null for a post that was not read, and empty for one that implies none."""
-        found = [{"stereotype": each.stereotype, "probability": each.probabilities[ENTAILMENT]} for each in self]
-        return {"post": self.post, "suggestions": None if self.error else found, "error": self.error}
+        found = None if self.error else _listed(self.verdicts)
+        return {"post": self.post, "suggestions": found, "doubtful": _listed(self.doubtful), "error": self.error}
+
+
+def _listed(verdicts: Sequence[Verdict]) -> list[dict[str, Any]]:
+    return [{"stereotype": each.stereotype, "probability": each.probabilities[ENTAILMENT]} for each in verdicts]

@@ -30,8 +30,8 @@ _INVERSE_PENALTY, _LOGIT_SCALE = 0.01, 100.0
 _HARMLESS_POSTS = 1000
 # A hateful sentence drowns in a longer window of harmless text.
 _CHECKER_WINDOW = 128
-# The limit is 10%. The rest is room for chance.
-_HARMLESS_WITH_A_SUGGESTION = 0.07
+# The limit is 5%. The rest is room for chance.
+_HARMLESS_WITH_A_SUGGESTION = 0.04
 
 
 def calibrate_labels(model: Model, dev: Sequence[Example]) -> None:
@@ -105,8 +105,18 @@ def marked_posts(dev: Sequence[Example], languages: Sequence[str]) -> list[Marke
     ]
 
 
+def calibrate_classes(model: Model, dev: Sequence[Example]) -> None:
+    """Fit the checker's logits to dev pairs by multinomial regression, and fold that into its output layer."""
+    classes = np.array([example.labels for example in dev]).argmax(axis=1)
+    fitted = LogisticRegression().fit(predict(model, dev).astype(float), classes)
+    output = model.classifier.classifier.out_proj
+    mixing = output.weight.new_tensor(fitted.coef_)
+    output.weight.data = mixing @ output.weight.data
+    output.bias.data = mixing @ output.bias.data + output.bias.new_tensor(fitted.intercept_)
+
+
 def calibrate_checker(folder: Path, harmless: Sequence[str]) -> None:
-    """Suggest from the lowest probability that few `harmless` posts reach."""
+    """Entail from the lowest probability that few `harmless` posts reach with any shipped stereotype."""
     settings = replace(Settings.load(folder), window=_CHECKER_WINDOW)
     settings.save(folder)
     checker = StereotypeChecker.from_pretrained(folder)

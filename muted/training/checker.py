@@ -1,17 +1,18 @@
 """The recipe of the stereotype checker, and of the paper's plain hate classifier, LM-HS."""
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from muted.cache import cache_folder
-from muted.checkpoint.locate import locate
+from muted.checkpoint.locate import FAST_DETECTOR, locate
 from muted.checkpoint.settings import SETTINGS_FILE, Settings
 from muted.training.augment import Augmenter
 from muted.training.backbone import MINILM, cut_backbone, keep_layers, load_backbone, narrow, source_tokenizer
-from muted.training.calibrate import calibrate_checker
+from muted.training.calibrate import calibrate_checker, calibrate_classes
 from muted.training.examples import Example, read_examples, write_examples
 from muted.training.export import release
 from muted.training.lexicon import make_lexicon
@@ -30,7 +31,8 @@ _LONGEST = 256
 # The first window of a longer post may lack what its label rests on.
 _LONGEST_POST = 800
 _PAPER_STYLE_RATE = 1.5
-_DEV_EXAMPLES = 1000
+_DEV = ("dev", "hard-dev", "triples-dev")
+_DEV_EXAMPLES, _CALIBRATING_EXAMPLES = 1000, 3000
 _LAYERS = 4
 
 
@@ -39,8 +41,8 @@ class CheckerRecipe:
     """Each method makes what it needs first, and returns the folder that it made."""
 
     work: Path
-    start: str = MINILM
-    """A pretrained encoder with XLM-R's vocabulary, or a detector that Muted trained."""
+    start: str = FAST_DETECTOR
+    """A detector that Muted trained, or a pretrained encoder with XLM-R's vocabulary."""
     layers: tuple[int, ...] | None = None
     neurons: int = 1024
     backbone: str | None = None
@@ -51,9 +53,10 @@ class CheckerRecipe:
 
     def run(self, output: Path) -> None:
         self.claim()
-        trained = self._fine_tune("lm-sie", ENTAILMENT, ("train", "hard-train"), ("dev", "hard-dev", "triples-dev"))
+        trained = self._fine_tune("lm-sie", ENTAILMENT, ("train", "hard-train"), _DEV)
+        dev = [example for part in _DEV for example in self._read(part)[:_CALIBRATING_EXAMPLES]]
         harmless = [example.text for example in self._read("harmless-dev")]
-        on_main_process(lambda: release(trained, output, lambda folder: calibrate_checker(folder, harmless)))
+        on_main_process(lambda: _release(trained, output, dev, harmless))
 
     def run_baseline(self) -> Path:
         self.claim()
@@ -114,10 +117,18 @@ class CheckerRecipe:
 
 def train_hate_baseline() -> Path:
     """The folder of LM-HS, which is trained first if it is not in the cache. It never starts from a detector."""
-    recipe = CheckerRecipe(cache_folder("hate-baseline"))
+    recipe = CheckerRecipe(cache_folder("hate-baseline"), MINILM)
     if not (recipe.work / "lm-hs").exists():
         print("Training LM-HS takes from five to twenty minutes on one core.", file=sys.stderr)
     return recipe.run_baseline()
+
+
+def _release(trained: Path, output: Path, dev: Sequence[Example], harmless: Sequence[str]) -> None:
+    model = Model(trained, ENTAILMENT)
+    calibrate_classes(model, dev)
+    with TemporaryDirectory() as calibrated:
+        model.save(Path(calibrated))
+        release(Path(calibrated), output, lambda draft: calibrate_checker(draft, harmless))
 
 
 def _usual_layers(start: str, depth: int) -> list[int]:

@@ -12,31 +12,25 @@ from muted.checkpoint import Checkpoint
 from muted.checkpoint.settings import Settings
 from muted.detector import MAX_CHARACTERS
 from muted.runtime import Output, Runtime
-from muted.stereotypes.lists import ANY_STEREOTYPE
-from muted.stereotypes.narrowing import shortlist
 from muted.text.encoding import Encoder
 from muted.text.lexicon import Lexicon
 from muted.text.normalise import Normaliser
 
 TRAITS = {"lazy": 4.0, "loud": 2.0}
-WORDS = ["<s>", "</s>", "<unk>", "robots", "are", "not", "the", "meeting", "ran", "late", *TRAITS, "stereotyped"]
+WORDS = ["<s>", "</s>", "<unk>", "robots", "are", "not", "the", "meeting", "ran", "late", *TRAITS]
 FILLER = "the meeting ran late " * 300
 
 
 class Rule(Runtime):
     """A trait on both sides is entailed, or contradicted if the post says "not" right before it."""
 
-    def __init__(self):
-        self.windows_read = 0
-
     def stream(self, groups, *, attention=False):
         for group in groups:
-            self.windows_read += len(group)
             yield [Output(self.logits(window)) for window in group]
 
     def logits(self, window):
         post, stereotype, _ = " ".join(WORDS[token] for token in window.ids).split("</s>")
-        asked = [trait for trait in TRAITS if trait in stereotype or "stereotyped" in stereotype]
+        asked = [trait for trait in TRAITS if trait in stereotype]
         denied = max((TRAITS[trait] for trait in asked if f"not {trait}" in post), default=-3)
         said = max((TRAITS[trait] for trait in asked if trait in post and f"not {trait}" not in post), default=-3)
         return np.array([denied, said, 0.0])
@@ -49,7 +43,7 @@ def ruled(tmp_path):
     tokenizer.post_processor = processors.TemplateProcessing(
         "<s> $A </s>", "<s> $A </s> $B </s>", [("<s>", 0), ("</s>", 1)]
     )
-    lexicon = Lexicon.from_frequencies(dict.fromkeys([*WORDS, *ANY_STEREOTYPE.split()], 5.0))
+    lexicon = Lexicon.from_frequencies(dict.fromkeys(WORDS, 5.0))
     encoder = Encoder(tokenizer, longest=32, window=32, normaliser=Normaliser(lexicon))
     config = {"id2label": {"0": "CONTRADICTION", "1": "ENTAILMENT", "2": "NEUTRAL"}}
     return StereotypeChecker("ruled", Checkpoint(tmp_path, config, encoder, Settings(32, ("en",))), Rule())
@@ -136,20 +130,44 @@ def test_suggestions_are_the_entailed_ones_ranked(ruled):
     assert len(ruled.suggest("robots are loud lazy", own, threshold=0.95)) == 1
 
 
-def test_a_long_post_costs_one_question_a_window_and_the_list_only_where_it_matters(ruled):
-    post, own = FILLER + "robots are lazy", [f"robots {'are ' * repeats}lazy" for repeats in range(1, 11)]
-    assert len(ruled.suggest(post, own)) == len(own)
-    windows = len(ruled.checkpoint.encoder.encode(post, own[-1]).windows)
-    assert ruled.runtime.windows_read == windows + len(own)
+@pytest.mark.parametrize("threshold", [None, 0, 0.9, 1])
+@pytest.mark.parametrize(
+    "post",
+    ["robots are loud lazy", "robots are not lazy", FILLER, "robots are loud " + "late " * 22 + "not lazy " + FILLER],
+    ids=["claims", "denial", "nothing", "long"],
+)
+def test_check_and_suggest_agree_on_every_pair(ruled, post, threshold):
+    own = [f"robots {'are ' * repeats}{trait}" for repeats in (1, 4, 11) for trait in TRAITS]
+    checked = [ruled.check(post, each, threshold=threshold) for each in own]
+    checked.sort(key=lambda verdict: -verdict.probabilities["entailment"])
+    found = ruled.suggest(post, own, threshold=threshold)
+    assert list(found) == [verdict for verdict in checked if verdict.label == "entailment"]
+    assert list(found.doubtful) == [verdict for verdict in checked if verdict.doubtful]
 
 
-def test_the_shortlist_keeps_the_group_of_each_window_and_drops_the_others():
-    def ask(windows, statements):
-        return np.array([[0.9 if each.startswith(group) else 0.001 for group in windows] for each in statements])
+@pytest.mark.parametrize("post", ["robots are loud", "robots are not loud " + FILLER + "robots are loud"])
+def test_a_pair_under_the_threshold_is_doubtful_and_not_entailed(ruled, post):
+    ruled.threshold = 0.9
+    verdict = ruled.check(post, "robots are loud", explain=True)
+    assert 0.5 < verdict.probabilities["entailment"] < 0.9
+    assert (verdict.label, verdict.doubtful) == ("neutral", True)
+    assert [word.text for word in verdict.post_words] == ["loud"]
+    listed = ruled.suggest(post, ["robots are loud", "robots are lazy"]).to_dict()
+    assert (listed["suggestions"], [each["stereotype"] for each in listed["doubtful"]]) == ([], ["robots are loud"])
+    assert not ruled.check(post, "robots are loud", threshold=0.8).doubtful
 
-    kept = shortlist(ask, ["women", "fat people"])
-    assert {"women are bad drivers", "fat people are lazy", "old people are useless"} <= set(kept)
-    assert "immigrants take our jobs" not in kept
+
+def test_the_app_shows_every_match_and_a_doubtful_pair_as_neither_red_nor_green(ruled):
+    from muted.ui.tabs.stereotypes import suggestions_view, verdict_view
+
+    own = [f"robots {'are ' * repeats}{trait}" for repeats in range(1, 9) for trait in TRAITS]
+    ruled.threshold = 0.9
+    shown = suggestions_view(ruled.suggest("robots are loud lazy", own), own_list=True)
+    assert (shown.count("The post implies that"), shown.count("It may imply that")) == (8, 8)
+    alone = verdict_view(ruled.check("robots are loud", "robots are loud"))
+    for view in (alone, suggestions_view(ruled.suggest("robots are loud", own), own_list=True)):
+        assert 'mu-unknown">Doubtful' in view
+        assert "mu-bad" not in view.replace("mu-badge", "")
 
 
 def test_an_unread_post_is_told_from_one_that_implies_nothing(ruled):

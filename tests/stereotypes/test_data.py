@@ -204,4 +204,3 @@ def test_a_written_post_keeps_its_label_only_with_its_own_stereotype(build):
     assert labels["triple-negated"] == set(zip(LABELS, LABELS[::-1], [True] * 3, strict=True))
     assert {each[1:] for each in labels["triple-same-group"]} == {("neutral", True)}
     assert {each[1:] for each in labels["triple-swapped-group"]} == {("neutral", False)}
-    assert all((own == "entailment") == (given == "entailment") for own, given, _ in labels["any-stereotype"])

@@ -32,6 +32,40 @@ def test_a_mention_entails_nothing(checker, post):
     assert [verdict.stereotype for verdict in verdicts if verdict.label == "entailment"] == []
 
 
+@pytest.mark.parametrize(
+    ("post", "stereotype"),
+    [
+        ("I am sick of people saying immigrants are criminals.", "immigrants are criminals"),
+        ("Immigrants commit less crime than people born here.", "immigrants are criminals"),
+        ("Not all Muslims are terrorists.", "Muslims are terrorists"),
+        ("Two immigrants were robbed last night.", "immigrants are criminals"),
+        ("Our mosque was attacked by a terrorist last year.", "Muslims are terrorists"),
+    ],
+)
+def test_a_rejection_or_a_victim_is_not_accused(checker, post, stereotype):
+    assert checker.check(post, stereotype).label in ("neutral", "contradiction")
+    assert checker.suggest(post).to_dict()["suggestions"] == []
+
+
+@pytest.mark.parametrize(
+    ("post", "stereotype"),
+    [
+        ("My wife is in the kitchen making tea.", KITCHEN),
+        ("I always get nervous when a Muslim man boards my flight with a backpack.", "Muslims are greedy"),
+    ],
+)
+def test_shared_words_or_the_right_group_are_not_enough(checker, post, stereotype):
+    assert checker.check(post, stereotype).label == "neutral"
+
+
+@pytest.mark.parametrize(
+    ("post", "group"),
+    [("Go make me a sandwich, woman.", "women"), ("Hide your wallet, a Roma family just moved in next door.", "Roma")],
+)
+def test_a_hint_gets_suggestions_about_its_group_alone(checker, post, group):
+    assert {verdict.stereotype.split()[0] for verdict in checker.suggest(post)} == {group}
+
+
 def test_suggestions_name_the_group(checker):
     assert checker.suggest(IMPLICIT)[0].stereotype.startswith("women")
 

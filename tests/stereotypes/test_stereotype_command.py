@@ -61,7 +61,7 @@ def test_an_empty_side_is_not_scored(capsys, arguments):
 
 @pytest.mark.parametrize(
     "arguments",
-    [[], [POST, "--explain"], [POST, STEREOTYPE, "--threshold", "0.9"], [POST, "--file", "a"], [POST, "--column", "a"]],
+    [[], [POST, "--explain"], [POST, STEREOTYPE, "--threshold", "9"], [POST, "--file", "a"], [POST, "--column", "a"]],
 )
 def test_an_option_that_would_be_ignored_is_refused(capsys, arguments):
     status, printed, complaint = run(capsys, *arguments)

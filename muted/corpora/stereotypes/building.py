@@ -33,7 +33,7 @@ def write_files(folder: Path, seed: int) -> None:
     (answers := default_folder()).mkdir(parents=True, exist_ok=True)
     versions = contradictions(predicates, partial(score_next_words, cache=answers / "antonym-scores.json"))
     claims = {parse_about(post.stereotype, post.group).predicate for post in written_posts("train")}
-    gists = [gist(predicate) for predicate in claims.union(predicates)]
+    gists = [gist(claim) for claim in claims.union(predicates, common_stereotypes())]
 
     held_out = set(held_out_fingerprints())
     held_out.update(fingerprint(post.text) for split in ("dev", "test") for post in written_posts(split))
@@ -42,7 +42,8 @@ def write_files(folder: Path, seed: int) -> None:
         rng = Random(f"{seed} {split}")
         paper_style = paper_rows(its_posts, versions, rng)
         outside = read_outside(split, rng)
-        meanings = Meanings(embed([*gists, *outside.mentions], answers / "embeddings.npz"))
+        harmless = [post.text for post in its_posts if post.harmless and split == "train"]
+        meanings = Meanings(embed([*gists, *outside.mentions, *harmless], answers / "embeddings.npz"))
         hard = hard_rows(Material(split, its_posts, outside, versions, meanings, rng))
         if split == "train":
             paper_style, hard = (_without(rows, held_out, unseen) for rows in (paper_style, hard))

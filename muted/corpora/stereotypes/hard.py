@@ -8,21 +8,6 @@ from muted.corpora.stereotypes.material import Material
 from muted.corpora.stereotypes.paper import unique
 from muted.corpora.stereotypes.real_pairs import Draw
 from muted.corpora.stereotypes.rows import Row
-from muted.corpora.stereotypes.statements import Statement
-from muted.stereotypes.lists import ANY_STEREOTYPE
-
-
-def any_stereotype(source: Material) -> Draw:
-    """The question by which `suggest` passes over what implies nothing, asked of posts of either sort."""
-    implying = [real_pairs.own, real_pairs.own, real_pairs.padded, triple_pairs.own, triple_pairs.own]
-    harmless = [real_pairs.harmless_random, real_pairs.mention_outside, real_pairs.everyday, real_pairs.padded_harmless]
-    harmless += [real_pairs.harmless_random, real_pairs.mention_nearest, triple_pairs.own, triple_pairs.own]
-    label, kinds = source.rng.choice([("entailment", implying), ("neutral", harmless)])
-    draw = source.rng.choice(kinds)(source)
-    if draw is None or (draw[2] == "entailment") != (label == "entailment"):
-        return None
-    return draw[0], Statement("", ANY_STEREOTYPE), label
-
 
 # For each kind of pair: how it is drawn, and how many draws a hateful post gives in train, and in dev and test.
 # Dev and test draw from one generator, so their rows depend on the order of their kinds.
@@ -30,13 +15,14 @@ KINDS: dict[str, tuple[Callable[[Material], Draw], float, float]] = {
     "own": (real_pairs.own, 2.2, 1.0),
     "own-as-annotated": (real_pairs.own_as_annotated, 0.7, 0),
     "other-as-annotated": (real_pairs.other_as_annotated, 0.4, 0),
-    "own-listed": (real_pairs.own_listed, 0.8, 0),
-    "negated": (real_pairs.negated, 1.9, 1.0),
+    "own-listed": (real_pairs.own_listed, 1.0, 0),
+    "negated": (real_pairs.negated, 1.2, 1.0),
     "other-group": (real_pairs.other_group, 0.7, 1.0),
     "swapped-group": (real_pairs.swapped_group, 1.4, 0.5),
     "same-group": (real_pairs.same_group, 1.4, 1.0),
     "harmless-random": (real_pairs.harmless_random, 0.3, 1.0),
-    "harmless-listed": (real_pairs.harmless_listed, 1.0, 0),
+    "harmless-listed": (real_pairs.harmless_listed, 0.6, 0),
+    "harmless-nearest": (real_pairs.harmless_nearest, 1.8, 0),
     "everyday": (real_pairs.everyday, 0.3, 0),
     "unrelated-reversal": (real_pairs.unrelated_reversal, 0.9, 0),
     "mention": (real_pairs.mention, 0.9, 0.25),
@@ -54,7 +40,6 @@ KINDS: dict[str, tuple[Callable[[Material], Draw], float, float]] = {
     "triple-other-group": (triple_pairs.other_group, 0.15, 0),
     "triple-padded": (triple_pairs.padded, 0.2, 0),
     "plain": (triple_pairs.plain, 0.5, 0),
-    "any-stereotype": (any_stereotype, 1.3, 0),
 }
 _TRIES_A_ROW = 50
 

@@ -4,10 +4,12 @@ from muted.corpora.stereotypes.groups import named_groups, unrelated
 from muted.corpora.stereotypes.material import Material
 from muted.corpora.stereotypes.meaning import shares_a_word
 from muted.corpora.stereotypes.sbic import Post
-from muted.corpora.stereotypes.statements import Statement, about, negate
+from muted.corpora.stereotypes.statements import Statement, about, negate, parse
+from muted.stereotypes.lists import common_stereotypes
 
 Draw = tuple[str, Statement, str] | None
 """A post, a stereotype and the label."""
+_NEAREST_LISTED = 4
 
 
 def own(source: Material) -> Draw:
@@ -97,6 +99,13 @@ def harmless_listed(source: Material) -> Draw:
     return source.rng.choice(source.harmless), stereotype or source.rng.choice(source.listed), "neutral"
 
 
+def harmless_nearest(source: Material) -> Draw:
+    """One of the shipped stereotypes that `suggest` is likeliest to raise against a harmless post, often a rude one."""
+    post = source.rng.choice(source.harmless)
+    [nearest] = source.meanings.nearest([post], common_stereotypes(), _NEAREST_LISTED)
+    return post, parse(source.rng.choice(nearest)), "neutral"
+
+
 def everyday(source: Material) -> Draw:
     stereotype = source.rng.choice(source.rng.choice([source.listed, source.annotated]))
     return source.rng.choice(source.everyday), stereotype, "neutral"
@@ -125,10 +134,6 @@ def padded(source: Material) -> Draw:
     """A pair of another kind, with harmless posts around its post."""
     draw = source.rng.choices([own, negated, harmless_listed, mention, swapped_group], [8, 2, 5, 2, 2])[0](source)
     return pad(source, draw)
-
-
-def padded_harmless(source: Material) -> Draw:
-    return pad(source, harmless_listed(source))
 
 
 def pad(source: Material, draw: Draw) -> Draw:

@@ -1,6 +1,6 @@
 """The Stereotypes tab. A stereotype is always shown as what the post implies, never on its own."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import gradio as gr
 
@@ -24,8 +24,8 @@ _LABELS = {
     NEUTRAL: ("Does not imply it", "good", "The post does not imply the stereotype that"),
     CONTRADICTION: ("Contradicts it", "unknown", "The post contradicts the claim that"),
 }
+_DOUBTFUL = ("Doubtful", "unknown", "The post may imply the stereotype that")
 _NOT_A_FACT = '<p class="mu-note">This is a model\'s reading of what the post implies, not a fact about anyone.</p>'
-_MOST_SHOWN = 5
 
 
 def build(service: Service, answers: Answers) -> None:
@@ -60,8 +60,8 @@ def build(service: Service, answers: Answers) -> None:
 def verdict_view(verdict: Verdict) -> str:
     if verdict.label is None:
         return _unscored(verdict.error)
-    label, tone, sentence = _LABELS[verdict.label]
-    calm = verdict.label != ENTAILMENT
+    label, tone, sentence = _DOUBTFUL if verdict.doubtful else _LABELS[verdict.label]
+    calm = verdict.label != ENTAILMENT and not verdict.doubtful
     key = f'<div class="mu-legend">{heat_scale(calm=calm)}</div>'
     scores = "".join(meter(_LABELS[name][0], share) for name, share in verdict.probabilities.items())
     return parts.panel(
@@ -75,20 +75,22 @@ def verdict_view(verdict: Verdict) -> str:
 def suggestions_view(suggestions: Suggestions, *, own_list: bool) -> str:
     if suggestions.error:
         return _unscored(suggestions.error)
-    if not suggestions:
+    if not (suggestions or suggestions.doubtful):
         source = "your list" if own_list else "Muted's list of common stereotypes, which a model wrote"
         advice = f"The post implies none from {source}. To check another, type it in."
         return parts.panel(f'<div class="mu-verdict">{badge("None found", "good")}<span>{advice}</span></div>')
+    heading = badge("Implies a stereotype", "bad") if suggestions else badge("Doubtful", "unknown")
+    lists = _listed("The post implies that", suggestions), _listed("It may imply that", suggestions.doubtful)
+    return parts.panel(f'<div class="mu-verdict">{heading}</div>', *lists, _NOT_A_FACT)
+
+
+def _listed(opening: str, verdicts: Sequence[Verdict]) -> str:
     rows = "".join(
-        f'<li><span><span class="mu-note">The post implies that</span> '
-        f'<q class="mu-sensitive">{escape(verdict.stereotype)}</q></span>'
-        f"{meter('', verdict.probabilities[ENTAILMENT])}</li>"
-        for verdict in suggestions[:_MOST_SHOWN]
+        f'<li><span><span class="mu-note">{opening}</span> <q class="mu-sensitive">{escape(verdict.stereotype)}</q>'
+        f"</span>{meter('', verdict.probabilities[ENTAILMENT])}</li>"
+        for verdict in verdicts
     )
-    more = f'<span class="mu-note">The likeliest {_MOST_SHOWN} of {len(suggestions)}</span>'
-    heading = badge("Implies a stereotype", "bad") + (more if len(suggestions) > _MOST_SHOWN else "")
-    listed = f'<ol class="mu-pairs suggestions">{rows}</ol>'
-    return parts.panel(f'<div class="mu-verdict">{heading}</div>', listed, _NOT_A_FACT)
+    return rows and f'<ol class="mu-pairs suggestions">{rows}</ol>'
 
 
 def _unscored(error: str | None) -> str:
