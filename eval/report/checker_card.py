@@ -32,7 +32,7 @@ def render() -> str:
         further=further_sets(figures["further"]) if "further" in figures else NOT_MEASURED,
         suggestions=suggestions(figures["suggest"]) if "suggest" in figures else NOT_MEASURED,
         bias=mentions_by_group(figures["bias"]) if figures.get("bias") else NOT_MEASURED,
-        training_data=credits(["sbic", "dynahate", "civil-identities", "tatoeba-anki", "ntrex"]),
+        training_data=credits(["sbic", "dynahate", "mhs", "cad", "civil-identities", "tatoeba-anki", "ntrex"]),
     )
 
 
