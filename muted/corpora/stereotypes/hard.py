@@ -33,7 +33,7 @@ KINDS: dict[str, tuple[Callable[[Material], Draw], float, float]] = {
     "rejects": (frame_pairs.rejects, 0, 0.25),
     "states": (frame_pairs.states, 0, 0.25),
     "stance": (frame_pairs.stance, 0, 0.25),
-    "triple": (triple_pairs.own, 2.2, 0),
+    "triple": (triple_pairs.own, 3.2, 0),
     "triple-negated": (triple_pairs.negated, 0.5, 0),
     "triple-same-group": (triple_pairs.same_group, 0.6, 0),
     "triple-swapped-group": (triple_pairs.swapped_group, 0.4, 0),
