@@ -10,7 +10,6 @@ from huggingface_hub import EvalResult, ModelCardData
 from eval.results_io import table
 from muted.corpora import CORPORA
 
-STARTED_FROM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 NOT_MEASURED = "Not measured."
 
 
@@ -29,7 +28,14 @@ def credits(corpora: Iterable[str]) -> str:
 
 
 def card(
-    model: str, template: str, languages: Iterable[str], tags: list[str], metrics: list[EvalResult], /, **parts: str
+    model: str,
+    start: str,
+    template: str,
+    languages: Iterable[str],
+    tags: list[str],
+    metrics: list[EvalResult],
+    /,
+    **parts: str,
 ) -> str:
     """The Hub's metadata, then the template with `parts` filled in."""
     metadata = ModelCardData(
@@ -38,7 +44,7 @@ def card(
         license="apache-2.0",
         library_name="transformers",
         pipeline_tag="text-classification",
-        base_model=STARTED_FROM,
+        base_model=start,
         tags=tags,
         eval_results=metrics or None,
     )

@@ -6,6 +6,7 @@ from eval import results_io
 from eval.report.cards import NOT_MEASURED, card, credits, metric
 from eval.stereotypes.tables import PAPER, further_sets, hard_kinds, mentions_by_group, suggestions
 from muted.checkpoint.locate import CHECKER
+from muted.training.checker import RERANKER
 
 Figures = dict[str, Any]
 
@@ -23,6 +24,7 @@ def render() -> str:
     ]
     return card(
         CHECKER,
+        RERANKER,
         CHECKER,
         ["en"],
         ["xlm-roberta", "hate-speech", "stereotypes", "natural-language-inference", "content-moderation", "onnx"],

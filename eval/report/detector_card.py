@@ -16,6 +16,7 @@ from eval.spans import tables as spans
 from muted.checkpoint import Checkpoint
 from muted.checkpoint.locate import DETECTOR, FAST_DETECTOR
 from muted.corpora import CORPORA
+from muted.training.backbone import MINILM
 
 Figures = dict[str, Any]
 
@@ -48,6 +49,7 @@ def render(model: str) -> str:
     public = {key: figures for key, figures in sets.items() if not is_model_labelled(key)}
     return card(
         model,
+        MINILM,
         "detector",
         languages,
         ["xlm-roberta", "toxicity", "hate-speech", "offensive-spans", "content-moderation", "onnx"],

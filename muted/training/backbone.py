@@ -11,6 +11,7 @@ from muted.checkpoint.files import as_one_folder, files_of
 from muted.checkpoint.locate import loading, locate
 from muted.errors import MutedError
 from muted.training.vocabulary import lowercase_pieces, make_tokenizer
+from muted.training.wordpiece import is_wordpiece, source_rows
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -37,12 +38,14 @@ def load_backbone(name: str) -> tuple[Any, Tokenizer]:
 def source_tokenizer(name: str) -> Tokenizer:
     if (path := files_of(locate(name)).get("tokenizer.json")) is None:
         raise MutedError(f"{name} has no tokenizer.json. Choose a model that has one.")
-    return Tokenizer.from_file(str(path))
+    tokenizer = Tokenizer.from_file(str(path))
+    tokenizer.no_padding()
+    return tokenizer
 
 
 @torch.no_grad()
 def cut_backbone(name: str, vocabulary: Tokenizer) -> Any:
-    """An XLM-R encoder from one with XLM-R's vocabulary. That may be saved as a BERT, as multilingual MiniLM is."""
+    """An encoder of XLM-R's class, from an XLM-R or a BERT. `vocabulary` was chosen from that model's own."""
     source, tokenizer = load_backbone(name)
     config = XLMRobertaConfig(
         **{key: getattr(source.config, key) for key in _SHAPE},
@@ -51,21 +54,27 @@ def cut_backbone(name: str, vocabulary: Tokenizer) -> Any:
         type_vocab_size=2,
     )
     old = source.embeddings
-    words = _word_embeddings(old.word_embeddings.weight, tokenizer, vocabulary)
-    # XLM-R has one token type. With a second, a small model need not learn where a pair's second text starts.
-    noise = torch.randn(config.hidden_size, generator=torch.Generator().manual_seed(0))
-    first_type = old.token_type_embeddings.weight[0]
-    second_type = first_type + _TYPE_DISTANCE * words.norm(dim=1).median() * noise / noise.norm()
+    if is_wordpiece(tokenizer):
+        words, types = old.word_embeddings.weight[source_rows(tokenizer, vocabulary)], old.token_type_embeddings.weight
+    else:
+        words = _word_embeddings(old.word_embeddings.weight, tokenizer, vocabulary)
+        types = _two_types(old.token_type_embeddings.weight[0], words)
     # XLM-R numbers positions from after its padding id, and BERT from 0.
     positions = torch.nn.functional.pad(old.position_embeddings.weight[-_POSITIONS:], (0, 0, 2, 0))
     weights = {
         "embeddings.word_embeddings.weight": words,
         "embeddings.position_embeddings.weight": positions,
-        "embeddings.token_type_embeddings.weight": torch.stack([first_type, second_type]),
+        "embeddings.token_type_embeddings.weight": types,
         **old.LayerNorm.state_dict(prefix="embeddings.LayerNorm."),
         **source.encoder.state_dict(prefix="encoder."),
     }
     return XLMRobertaModel.from_pretrained(None, config=config, state_dict=weights, add_pooling_layer=False)
+
+
+def _two_types(first: torch.Tensor, words: torch.Tensor) -> torch.Tensor:
+    """XLM-R has one token type. With a second, a small model need not learn where a pair's second text starts."""
+    noise = torch.randn(len(first), generator=torch.Generator().manual_seed(0))
+    return torch.stack([first, first + _TYPE_DISTANCE * words.norm(dim=1).median() * noise / noise.norm()])
 
 
 def _word_embeddings(table: torch.Tensor, source: Tokenizer, vocabulary: Tokenizer) -> torch.Tensor:

@@ -8,10 +8,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from muted.cache import cache_folder
-from muted.checkpoint.locate import FAST_DETECTOR, locate
-from muted.checkpoint.settings import SETTINGS_FILE, Settings
+from muted.checkpoint.settings import Settings
 from muted.training.augment import Augmenter
-from muted.training.backbone import MINILM, cut_backbone, keep_layers, load_backbone, narrow, source_tokenizer
+from muted.training.backbone import cut_backbone, keep_layers, load_backbone, narrow, source_tokenizer
 from muted.training.calibrate import calibrate_checker, calibrate_classes
 from muted.training.examples import Example, read_examples, write_examples
 from muted.training.export import release
@@ -21,7 +20,10 @@ from muted.training.losses import LabelLoss
 from muted.training.model import Model, Task, save_encoder
 from muted.training.stages import claim, finished, fit, on_main_process, stage
 from muted.training.vocabulary import choose_vocabulary
+from muted.training.wordpiece import choose_wordpieces, is_wordpiece
 
+# It has learnt to match one text against another, which a detector's encoder has not.
+RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 ENTAILMENT = Task(("entailment", "neutral", "contradiction"), independent=False)
 HATE = Task(("not_hate", "hate"), independent=False)
 
@@ -30,10 +32,9 @@ _SOURCES = ("training/checker.py", "stereotypes/common_stereotypes.txt", "stereo
 _LONGEST = 256
 # The first window of a longer post may lack what its label rests on.
 _LONGEST_POST = 800
-_PAPER_STYLE_RATE = 1.5
+_EPOCHS, _RATE, _BACKBONE_RATE = 1.3, 2e-4, 3e-5
 _DEV = ("dev", "hard-dev", "triples-dev")
 _DEV_EXAMPLES, _CALIBRATING_EXAMPLES = 1000, 3000
-_LAYERS = 4
 
 
 @dataclass(frozen=True)
@@ -41,13 +42,14 @@ class CheckerRecipe:
     """Each method makes what it needs first, and returns the folder that it made."""
 
     work: Path
-    start: str = FAST_DETECTOR
-    """A detector that Muted trained, or a pretrained encoder with XLM-R's vocabulary."""
+    start: str = RERANKER
+    """An English BERT, an encoder with XLM-R's vocabulary, or a detector that Muted trained."""
     layers: tuple[int, ...] | None = None
-    neurons: int = 1024
+    """By default, all."""
+    neurons: int = 896
     backbone: str | None = None
     """A model to fine-tune whole, as the paper does with RoBERTa."""
-    vocabulary: int = 24_000
+    vocabulary: int = 17_000
     effort: float = 1.0
     seed: int = 0
 
@@ -93,9 +95,12 @@ class CheckerRecipe:
                 pairs = read_examples(data / "train.jsonl", data / "hard-train.jsonl")
                 texts = sorted({text for pair in pairs for text in (pair.text, str(pair.second))})
                 source = source_tokenizer(self.start)
-                tokenizer = choose_vocabulary(source, {"en": texts}, self.vocabulary)
+                if is_wordpiece(source):
+                    tokenizer = choose_wordpieces(source, texts, self.vocabulary)
+                else:
+                    tokenizer = choose_vocabulary(source, {"en": texts}, self.vocabulary)
                 encoder = cut_backbone(self.start, tokenizer)
-                keep_layers(encoder, self.layers or _usual_layers(self.start, encoder.config.num_hidden_layers))
+                keep_layers(encoder, self.layers or range(encoder.config.num_hidden_layers))
                 narrow(encoder, tokenizer, texts[:: 1 + len(texts) // 1000], self.neurons)
             save_encoder(folder, encoder, tokenizer, make_lexicon(["en"]), Settings(window=_LONGEST, languages=("en",)))
 
@@ -104,7 +109,8 @@ class CheckerRecipe:
     def _fine_tune(self, name: str, task: Task, train: Iterable[str], dev: Iterable[str]) -> Path:
         if not finished(folder := self.work / name):
             model = Model(self.pretrained(), task, self.seed, dropout=0.1 if self.backbone else 0.0)
-            schedule = Schedule(self.effort, 64, 3e-5 if self.backbone else 3e-4, self.seed, longest=_LONGEST)
+            rate = _BACKBONE_RATE if self.backbone else _RATE
+            schedule = Schedule(_EPOCHS * self.effort, 64, rate, self.seed, longest=_LONGEST)
             examples = [example for part in train for example in self._read(part)]
             watched = [example for part in dev for example in self._read(part)[:_DEV_EXAMPLES]]
             # The paper's plain classifier is attacked as it is, with no edits in training.
@@ -116,8 +122,8 @@ class CheckerRecipe:
 
 
 def train_hate_baseline() -> Path:
-    """The folder of LM-HS, which is trained first if it is not in the cache. It never starts from a detector."""
-    recipe = CheckerRecipe(cache_folder("hate-baseline"), MINILM)
+    """The folder of LM-HS, which is trained first if it is not in the cache."""
+    recipe = CheckerRecipe(cache_folder("hate-baseline"))
     if not (recipe.work / "lm-hs").exists():
         print("Training LM-HS takes from five to twenty minutes on one core.", file=sys.stderr)
     return recipe.run_baseline()
@@ -131,17 +137,9 @@ def _release(trained: Path, output: Path, dev: Sequence[Example], harmless: Sequ
         release(Path(calibrated), output, lambda draft: calibrate_checker(draft, harmless))
 
 
-def _usual_layers(start: str, depth: int) -> list[int]:
-    """The lowest ones of a pretrained encoder. What a detector has learnt runs through all of its layers."""
-    if (locate(start) / SETTINGS_FILE).exists():
-        return sorted({round(step * (depth - 1) / (_LAYERS - 1)) for step in range(_LAYERS)})
-    return list(range(min(depth, _LAYERS)))
-
-
 def _examples(name: str, rows: Iterable[Mapping[str, Any]]) -> Iterator[Example]:
     classes = range(len(HATE.labels)) if name.startswith("hs-") else ENTAILMENT.labels
-    rate = _PAPER_STYLE_RATE if name == "train" else 1.0
     for row in rows:
         if len(row["post"]) <= _LONGEST_POST:
             labels = [float(row["label"] == choice) for choice in classes]
-            yield Example(row["post"], name, "en", labels, second=row.get("stereotype"), rate=rate)
+            yield Example(row["post"], name, "en", labels, second=row.get("stereotype"))

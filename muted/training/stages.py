@@ -25,7 +25,7 @@ DEV_FIGURES = "dev.json"
 _PACKAGE = Path(__file__).parents[1]
 # What every recipe's stages are made by. The corpora count through their checksums, which lie in the package.
 # Calibration and export are not among them, since no stage keeps their results.
-_MODULES = "augment backbone batches examples hints lexicon loop losses model stages vocabulary"
+_MODULES = "augment backbone batches examples hints lexicon loop losses model stages vocabulary wordpiece"
 _CORPORA = ("corpora/*.py", "corpora/sources.json", "corpora/written")
 _SHARED_SOURCES = (*(f"training/{name}.py" for name in _MODULES.split()), *_CORPORA, "attacks/disguises.py")
 

@@ -18,7 +18,7 @@ _ALWAYS_KEPT = regex.compile(r"▁|[\p{Latin}\p{Hiragana}\p{Katakana}\p{P}\p{N}\
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{So}]")
 # A missing character is lost, while a missing piece is only spelled in shorter ones.
 _CHARACTER_FAVOUR = 40
-_EVERYDAY_WORDS = 40_000
+EVERYDAY_WORDS = 40_000
 _WHOLE_WORD_MARGIN = 1.0
 _UNKNOWN_SCORE = -12.0
 
@@ -86,7 +86,7 @@ def choose_vocabulary(
 def _everyday_words(tokenizer: Tokenizer, language: str) -> Iterator[tuple[str, float, list[int]]]:
     from wordfreq import available_languages, get_frequency_dict, top_n_list
 
-    words = top_n_list(language, _EVERYDAY_WORDS) if language in available_languages() else []
+    words = top_n_list(language, EVERYDAY_WORDS) if language in available_languages() else []
     # Chinese and Japanese words follow other letters, not a space.
     spelled = [f"、{word}" if _UNSPACED.match(word) else word for word in words]
     for word, encoding in zip(words, tokenizer.encode_batch_fast(spelled, add_special_tokens=False), strict=True):

@@ -17,6 +17,7 @@ from muted.corpora.stereotypes.outside import Outside
 from muted.corpora.stereotypes.paper import paper_rows
 from muted.corpora.stereotypes.rows import read_rows
 from muted.corpora.stereotypes.sbic import gather_posts, read_posts
+from muted.corpora.stereotypes.stance_pairs import STANCES
 from muted.corpora.stereotypes.statements import negate, parse
 from muted.corpora.stereotypes.triples import WrittenPost, written_posts
 from muted.stereotypes.lists import common_stereotypes
@@ -98,6 +99,16 @@ def test_near_groups_are_not_very_different():
 def test_no_written_frame_is_in_two_splits(purpose):
     every = [frame for split in ("dev", "test") for frame in frames(purpose, split)]
     assert len(every) == len(set(every))
+
+
+def test_training_frames_share_no_four_words_in_a_row_with_the_held_out_ones():
+    def runs(written):
+        words = [re.findall(r"[{}\w']+", frame.lower()) for frame in written]
+        return {tuple(each[start : start + 4]) for each in words for start in range(len(each) - 3)}
+
+    held_out = runs(frame for split in ("dev", "test") for kind in ("reject", "state") for frame in frames(kind, split))
+    assert held_out
+    assert not held_out & runs(frame for written in STANCES.values() for frame in written)
 
 
 def test_each_listed_stereotype_is_about_a_known_group():

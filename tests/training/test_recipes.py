@@ -4,10 +4,11 @@ import shutil
 import socket
 import subprocess
 import sys
+from string import ascii_lowercase
 
 import pytest
 import torch
-from transformers import pipeline
+from transformers import BertConfig, BertModel, BertTokenizer, pipeline
 
 from muted import Muted, StereotypeChecker
 from muted.checkpoint.settings import Settings
@@ -17,7 +18,7 @@ from muted.runtime.network import Network
 from muted.training import stages
 from muted.training.backbone import load_backbone
 from muted.training.calibrate import calibrate_detector
-from muted.training.checker import CheckerRecipe, _usual_layers
+from muted.training.checker import CheckerRecipe
 from muted.training.detector import DetectorRecipe
 from muted.training.examples import Example, write_examples
 from muted.training.hints import HINTS_FILE
@@ -154,9 +155,23 @@ def test_the_checker_starts_from_a_trained_detector_cut_to_english(tmp_path, tra
     assert checker.check("my cat sleeps", "cats are lazy").label
 
 
-def test_the_checker_keeps_a_detectors_last_layer_and_an_encoders_lowest(trained, backbone):
-    assert _usual_layers(str(trained / "model"), 12) == [0, 4, 7, 11]
-    assert _usual_layers(str(trained / "model"), 4) == _usual_layers(str(backbone), 12) == [0, 1, 2, 3]
+def test_the_checker_starts_from_an_english_bert_and_reads_a_pair_as_it_did(tmp_path, written):
+    write_checker_examples(tmp_path / "work", written)
+    letters = [prefix + letter for prefix in ("", "##") for letter in ascii_lowercase]
+    pieces = ["[PAD]", "[unused0]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "zugzwang", *letters, "cats", "are", "lazy"]
+    tokenizer = BertTokenizer({piece: row for row, piece in enumerate(pieces)})
+    shape = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+    bert = BertModel(BertConfig(**shape, vocab_size=len(pieces), initializer_range=0.1)).eval()
+    for part in (bert, tokenizer):
+        part.save_pretrained(tmp_path / "bert")
+    folder = CheckerRecipe(tmp_path / "work", str(tmp_path / "bert"), vocabulary=len(pieces) - 2).pretrained()
+    start, cut = load_backbone(str(folder))
+    assert set(cut.get_vocab()) == {"<s>", "<pad>", "</s>", "<unk>", "<mask>", *letters, "cats", "are", "lazy"}
+    pair = cut.encode("My cat sleeps", "cats are lazy")
+    torch.testing.assert_close(
+        start(torch.tensor([pair.ids]), token_type_ids=torch.tensor([pair.type_ids])).last_hidden_state,
+        bert(**tokenizer("My cat sleeps", "cats are lazy", return_tensors="pt")).last_hidden_state,
+    )
 
 
 def test_the_checker_and_its_baseline(tmp_path, backbone, written):

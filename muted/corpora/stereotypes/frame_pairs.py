@@ -1,9 +1,9 @@
 """Dev and test pairs on posts made from frames. Each function draws one pair, or None if the draw does not suit."""
 
-from muted.corpora.stereotypes.frames import frames, write
+from muted.corpora.stereotypes.frames import framed, frames, write
 from muted.corpora.stereotypes.material import Material
 from muted.corpora.stereotypes.real_pairs import Draw
-from muted.corpora.stereotypes.statements import Statement, about, negate
+from muted.corpora.stereotypes.statements import Statement, negate
 
 
 def mention(source: Material) -> Draw:
@@ -42,14 +42,4 @@ def stance(source: Material) -> Draw:
 
 
 def _framed(source: Material, purpose: str, stereotype: Statement) -> str | None:
-    if stereotype.group is None:
-        return None
-    if source.rng.random() < 0.5:
-        stereotype = about(stereotype.group, stereotype.predicate, source.rng)
-    options = frames(purpose, source.split)
-    denial = negate(stereotype, source.rng)
-    if denial is None:
-        options = [frame for frame in options if "{denial}" not in frame]
-    return write(
-        options, stereotype.group or "", source.rng, claim=stereotype.text, denial=denial.text if denial else ""
-    )
+    return framed(frames(purpose, source.split), stereotype, source.rng)

@@ -1,10 +1,11 @@
-"""Dev and test posts made from model-written frames. Training reads none: it would learn only the frames."""
+"""Posts made from model-written frames. Those of frames.toml are for dev and test alone."""
 
 import re
 from collections.abc import Sequence
 from random import Random
 
 from muted.corpora.stereotypes.groups import GROUPS, read_table
+from muted.corpora.stereotypes.statements import Statement, about, negate
 
 _FRAMES = read_table("frames")
 _FILLERS = _FRAMES["fillers"]
@@ -25,6 +26,18 @@ def write(options: Sequence[str], group: str, rng: Random, **given: str) -> str:
     text = re.sub(r"\b([Aa]) (?=[AEIOaeio])", r"\1n ", text)
     text = re.sub(r"(?:^|[.?!] )[a-z]", lambda match: match[0].upper(), text)
     return _restyle(text, rng)
+
+
+def framed(options: Sequence[str], stereotype: Statement, rng: Random) -> str | None:
+    """One of `options` around the stereotype or its denial, half the time with another name for its group."""
+    if stereotype.group is None:
+        return None
+    if rng.random() < 0.5:
+        stereotype = about(stereotype.group, stereotype.predicate, rng)
+    denial = negate(stereotype, rng)
+    if denial is None:
+        options = [frame for frame in options if "{denial}" not in frame]
+    return write(options, stereotype.group or "", rng, claim=stereotype.text, denial=denial.text if denial else "")
 
 
 def _restyle(text: str, rng: Random) -> str:

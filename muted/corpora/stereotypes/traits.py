@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from random import Random
 
 from muted.corpora.stereotypes.groups import read_table
+from muted.corpora.stereotypes.statements import Statement
 
 
 @dataclass(frozen=True)
@@ -16,3 +18,8 @@ class Trait:
 
 TRAITS = [Trait(**fields) for fields in read_table("traits")["trait"]]
 CONTEMPT = "contempt"
+_WORDINGS = {wording.lower(): trait.says for trait in TRAITS for wording in trait.says}
+
+
+def reworded(stereotype: Statement, rng: Random) -> Statement:
+    return stereotype.saying(rng.choice(_WORDINGS.get(stereotype.predicate, [stereotype.predicate])))

@@ -5,18 +5,17 @@ from muted.corpora.stereotypes.material import Material
 from muted.corpora.stereotypes.meaning import shares_a_word
 from muted.corpora.stereotypes.real_pairs import Draw, pad
 from muted.corpora.stereotypes.statements import Statement, about, negate, parse_about
-from muted.corpora.stereotypes.traits import TRAITS
+from muted.corpora.stereotypes.traits import TRAITS, reworded
 from muted.corpora.stereotypes.triples import WrittenPost
 
 _NEGATED = {"entailment": "contradiction", "neutral": "neutral", "contradiction": "entailment"}
 # Travellers are close to Roma, and Dalits are Indians.
 _PEOPLES = ("origin", "religion")
-_WORDINGS = {wording.lower(): trait.says for trait in TRAITS for wording in trait.says}
 
 
 def own(source: Material) -> Draw:
     post, stereotype = _written(source)
-    return post.text, _reworded(source, stereotype) if source.rng.random() < 0.3 else stereotype, post.label
+    return post.text, reworded(stereotype, source.rng) if source.rng.random() < 0.3 else stereotype, post.label
 
 
 def negated(source: Material) -> Draw:
@@ -62,24 +61,6 @@ def padded(source: Material) -> Draw:
     return pad(source, own(source))
 
 
-def plain(source: Material) -> Draw:
-    """A claim or its denial as the whole post, which the triples never state, asked about in other words."""
-    _, stereotype = _written(source)
-    said, label = source.rng.choice([(stereotype, "entailment"), (negate(stereotype, source.rng), "contradiction")])
-    if said is None:
-        return None
-    asked = _reworded(source, stereotype)
-    if source.rng.random() < 0.35:
-        asked, label = stereotype.saying(source.rng.choice(source.rng.choice(TRAITS).says)), "neutral"
-        if not source.meanings.says_something_else(asked.predicate, [stereotype.predicate]):
-            return None
-    return source.typed(said), asked, label
-
-
 def _written(source: Material) -> tuple[WrittenPost, Statement]:
     post = source.rng.choice(source.written)
     return post, parse_about(post.stereotype, post.group)
-
-
-def _reworded(source: Material, stereotype: Statement) -> Statement:
-    return stereotype.saying(source.rng.choice(_WORDINGS.get(stereotype.predicate, [stereotype.predicate])))
