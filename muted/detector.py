@@ -3,6 +3,7 @@
 import copy
 import os
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
@@ -117,6 +118,7 @@ class Muted:
         targets: str | None = None,
         allow: Iterable[str] = (),
         quotations: bool = True,
+        spans: bool = True,
         policy: Policy | str | os.PathLike[str] | None = None,
     ) -> Result:
         """Analyse one text. If it cannot be scored, the result has an `error`.
@@ -125,6 +127,7 @@ class Muted:
         `span_threshold`. `method` is one of `self.methods`; `targets` is "tagger", "parser" or "attention". `language`
         is a code or a locale, such as "pt-BR". The words and phrases in `allow` are left out of what the model reads,
         and so are quoted lines and blocks if `quotations` is false. A `policy`, or its file, adds a `decision`.
+        Without `spans`, no word is marked and `masked` hides whole passages, which is quicker.
         """
         [result] = self.analyze_many(
             [text],
@@ -135,6 +138,7 @@ class Muted:
             targets=targets,
             allow=allow,
             quotations=quotations,
+            spans=spans,
             policy=policy,
         )
         return result
@@ -150,11 +154,12 @@ class Muted:
         targets: str | None = None,
         allow: Iterable[str] = (),
         quotations: bool = True,
+        spans: bool = True,
         policy: Policy | str | os.PathLike[str] | None = None,
     ) -> Iterator[Result]:
         """One result for each text, lazily and in order. The keywords are those of `analyze`."""
         method = self._method(method)
-        options = self._options(method, threshold, span_threshold, language, targets)
+        options = replace(self._options(method, threshold, span_threshold, language, targets), spans=spans)
         moderator = None if policy is None else Moderator(policy, options, self.scorer)
         allow = moderator.allowing(allow) if moderator else allow
         predictions = self.read_many(texts, method, allow=allow, quotations=quotations)

@@ -49,7 +49,7 @@ class Moderator:
     def _unread_reasons(self, prediction: Prediction, result: Result) -> Iterator[Reason]:
         if result.offensive:
             # One swear word gets a passage a verdict in any language. The rest of it is no better read for that.
-            result = decide(prediction, replace(self._options, threshold=math.inf), self._scorer)
+            result = decide(prediction, replace(self._options, threshold=math.inf, spans=False), self._scorer)
         unread = [(passage.start, passage.end, passage.error) for passage in result.passages if passage.error]
         if result.error and not unread:
             unread = [(0, len(result.text), result.error)]

@@ -1,9 +1,8 @@
 """Finding a community's own words in a post: whole, in any case, and through disguises."""
 
 from collections.abc import Sequence
-from functools import cache
 
-from muted.checkpoint.locate import FAST_DETECTOR, locate
+from muted.checkpoint.files import shipped_lexicon
 from muted.text.lexicon import Lexicon
 from muted.text.markup import visible_text
 from muted.text.normalise import Normaliser
@@ -17,7 +16,7 @@ _LISTED_FREQUENCY = 4.5
 class WordFinder:
     def __init__(self, banned: Sequence[str], allowed: Sequence[str]) -> None:
         listed = frozenset(piece for entry in banned for piece in spelling(entry))
-        normaliser = Normaliser(_WithListedWords(_everyday_words(), listed))
+        normaliser = Normaliser(_WithListedWords(shipped_lexicon(), listed))
         self._banned, self._allowed = Phrases(banned, normaliser), Phrases(allowed, normaliser)
 
     def banned_in(self, text: str, quotations: bool) -> dict[Interval, str]:
@@ -44,9 +43,3 @@ class _WithListedWords(Lexicon):
 
     def frequency(self, word: str) -> float:
         return max(super().frequency(word), _LISTED_FREQUENCY * (word.casefold() in self._listed))
-
-
-@cache
-def _everyday_words() -> Lexicon:
-    """The shipped detectors', so that a policy finds the same words with every model."""
-    return Lexicon.load(locate(FAST_DETECTOR))

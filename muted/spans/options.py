@@ -30,6 +30,7 @@ class Options:
     span_threshold: float
     language: str | None
     targets: str | None
+    spans: bool = True
 
     @classmethod
     def checked(

@@ -11,7 +11,7 @@ from muted.text.scripts import scripts_for
 
 OTHER_LANGUAGE = (
     "The text, or a passage of it, seems to be in a language that the model was not trained on. "
-    "Choose a model that knows it or, if it is one of this model's after all, give the text's language."
+    "Choose a model that knows it. Where you can give the text's language, that overrules a wrong guess."
 )
 ILLEGIBLE = "The model does not know most of the letters in the text, or in a passage of it. Choose a model that does."
 

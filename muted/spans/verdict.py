@@ -1,6 +1,7 @@
 """From a prediction and the user's options to the result."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -43,6 +44,12 @@ def decide(prediction: Prediction, options: Options, scorer: Scorer) -> Result:
         masked = hide(text) if len(unread) == len(passages) else mask(text, hidden, body.skipped)
         error = unread[0].error
         return Result(text, None, None, {}, (), (), masked, error, method, None, passages, share)
+    verdict = Result(
+        text, offensive, prediction.score, prediction.scores, method=method, passages=passages, offensive_share=share
+    )
+    if not options.spans:
+        hidden += [(passage.start, passage.end) for passage in passages if passage.offensive]
+        return replace(verdict, masked=mask(text, hidden, body.skipped) if hidden else text)
     weights = _weights(passages, threshold if method == "tagger" else min(threshold, prediction.score))
     heat = word_heat(body, weights, settings.relative_heat if method == "tagger" else 0.0)
     spans: tuple[Span, ...] = ()
@@ -54,21 +61,7 @@ def decide(prediction: Prediction, options: Options, scorer: Scorer) -> Result:
         hot = mark(body, heat, _MASK_SHARE * options.span_threshold, passages) if method == "tagger" else runs
         hidden += [*((run.start, run.end) for run in hot), *_offence_outside_spans(body, passages, heat, runs)]
     masked = mask(text, hidden, body.skipped) if hidden else text
-    words = _words(body, heat)
-    return Result(
-        text,
-        offensive,
-        prediction.score,
-        prediction.scores,
-        spans,
-        words,
-        masked,
-        None,
-        method,
-        target_method,
-        passages,
-        share,
-    )
+    return replace(verdict, spans=spans, words=_words(body, heat), masked=masked, target_method=target_method)
 
 
 def _passages(body: Body, threshold: float, language: str | None, scorer: Scorer) -> tuple[Passage, ...]:

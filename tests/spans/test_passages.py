@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from muted import Muted, Result
+from muted.policy import Policy
 from muted.runtime import Runtime
 from muted.training.tuning import MarkedPost, tune_long_text, tune_spans, with_settings
 from tests.stub_detector import KEYWORDS, SEVEN, TWO, stub_detector
@@ -216,6 +217,13 @@ def test_passages_words_and_spans_are_ordered_slices_of_any_text(parts, quotatio
         assert edges == sorted(edges)
     assert len(result.masked) == len(result.text)
     assert bool(result.offensive) == any(passage.offensive for passage in result.passages)
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=12))
+def test_without_spans_the_verdict_is_the_same_and_no_less_is_masked(parts):
+    whole, bare = (stub_detector().analyze("".join(parts), spans=spans, policy=Policy()) for spans in (True, False))
+    assert bare == replace(whole, spans=(), words=(), target_method=None, masked=bare.masked)
+    assert all(bare.masked[at] == "*" for at, character in enumerate(whole.masked) if character == "*")
 
 
 def test_tuning_reads_each_post_once_and_finds_a_better_threshold(detector):

@@ -74,7 +74,7 @@ def routes(service: Service) -> APIRouter:
     @router.post(PATH)
     async def moderations(body: Moderation) -> Response:
         """As OpenAI's. The categories that the model cannot score are left out, and named in `unscored_categories`."""
-        results = await service.moderate(_texts(body), moderation)
+        results = await service.moderate(_texts(body), moderation, spans=False)
         answer = {"id": f"modr-{secrets.token_hex(12)}", "model": service.model_name, "results": results}
         return json_response(to_json(answer | {"unscored_categories": unscored}))
 

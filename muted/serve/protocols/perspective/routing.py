@@ -1,6 +1,7 @@
 """The routes: single calls, batches of them, and the discovery document."""
 
 import json
+from functools import partial
 from typing import TypeVar
 from urllib.parse import unquote
 
@@ -35,13 +36,15 @@ def routes(service: Service, access: Access) -> APIRouter:
     async def answers(requests: list[AnalyzeCommentRequest]) -> list[Response]:
         def respond(index: int, result: Result) -> Response:
             if requests[index].span_annotations:
-                result = by_sentence(result, service.decide, service.options.get("quotations", True))
+                result = by_sentence(
+                    result, partial(service.decide, spans=False), service.options.get("quotations", True)
+                )
             try:
                 return json_response(to_json(scorer.answer(requests[index], result)))
             except Refusal as refusal:
                 return error_response(refusal)
 
-        return await service.moderate([scorer.checked_text(request) for request in requests], respond)
+        return await service.moderate([scorer.checked_text(request) for request in requests], respond, spans=False)
 
     def opened(call: Call, admitted: bool) -> AnalyzeCommentRequest | Response:
         """What a part of a batch asks of the model, or its answer if it needs none."""
