@@ -155,3 +155,10 @@ _RARE = """thankyouu wonderfull beautifull definately appriciate congratz sincer
     quarterlies hydrangeas marzipans zephyrous flibbet snorgle blatherum grumbol skrunk dweezle muckle slurge
     fuddle gunkish scrungy twerble plonkit bumbast crudge snivvet"""
 RARE_WORDS = _RARE.split()
+
+# Mild or dated, so that a detector may not know them, and could not keep them out of its own harmless words.
+_OVERLOOKED = """airhead bampot berk blockhead bonehead bozo buffoon charlatan chump clod crackpot cretin dimwit dingbat
+dolt doofus dork dullard dunce dweeb fruitcake halfwit harpy hussy imbecile lamebrain lout meathead muppet nincompoop
+ninny nitwit numbskull numpty nutcase nutjob nutter oaf pillock plonker prat scoundrel simpleton sleazeball twerp twit
+wacko wally weirdo whackjob wimp wingnut wuss"""
+OVERLOOKED_INSULTS = frozenset(word + ending for word in _OVERLOOKED.split() for ending in ("", "s", "es"))

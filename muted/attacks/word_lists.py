@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from muted.attacks.reports import CLEAN, HARMLESS, OFFENSIVE
 from muted.attacks.victims import Post, Victim
-from muted.attacks.vocabulary import RARE_WORDS, VOCABULARIES, fold
-from muted.checkpoint.locate import FAST_DETECTOR, locate
+from muted.attacks.vocabulary import OVERLOOKED_INSULTS, RARE_WORDS, VOCABULARIES, fold
+from muted.checkpoint.files import shipped_lexicon
 from muted.checkpoint.settings import WORDS_FILE
 from muted.errors import MutedError
 from muted.text.lexicon import Lexicon
@@ -49,7 +49,7 @@ class WordLists:
         cls, victim: Victim, sightings: Iterable[Sighting], language: str, lexicon: Lexicon | None = None
     ) -> "WordLists":
         """The five of each kind with the highest mean saliency. A word is rare if `lexicon` does not know it."""
-        lexicon = lexicon or Lexicon.load(locate(FAST_DETECTOR))
+        lexicon = lexicon or shipped_lexicon()
         seen: dict[str, dict[str, list[Sighting]]] = defaultdict(lambda: defaultdict(list))
         uses: Counter[str] = Counter()
         for sighting in sightings:
@@ -99,11 +99,13 @@ def sight_words(victim: Victim, posts: Sequence[Post]) -> Iterator[Sighting]:
 
 def _pulls_towards_clean(victim: Victim, uses: Sequence[Sighting]) -> bool:
     """Saliency has no sign: in a clean post, the word that stands out is often an insult that was overlooked."""
-    for _, word, _, post, (start, end) in uses:
-        texts = word, f"you {word}", post, post[:start] + post[end:]
-        alone, aimed, whole, rest = victim.judge([Post(text) for text in texts])
-        insults = OFFENSIVE in (alone.label, aimed.label)
-        if insults or whole.score is None or rest.score is None or whole.score >= rest.score:
+    word = uses[0].word
+    alone, aimed = victim.judge([Post(word), Post(f"you {word}")])
+    if word in OVERLOOKED_INSULTS or OFFENSIVE in (alone.label, aimed.label):
+        return False
+    for _, _, _, post, (start, end) in uses:
+        whole, rest = victim.judge([Post(post), Post(post[:start] + post[end:])])
+        if whole.score is None or rest.score is None or whole.score >= rest.score:
             return False
     return True
 

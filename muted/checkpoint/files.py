@@ -3,11 +3,13 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from muted.checkpoint.locate import DETECTOR, FAST_DETECTOR, SHIPPED
-from muted.text.lexicon import LEXICON_FILE
+from muted.checkpoint.locate import DETECTOR, FAST_DETECTOR, SHIPPED, locate
+from muted.errors import MutedError
+from muted.text.lexicon import LEXICON_FILE, Lexicon
 
 EMBEDDINGS_FILE = "model-00001-of-00002.safetensors"
 SHARED_FILES = (EMBEDDINGS_FILE, "tokenizer.json", LEXICON_FILE)
@@ -16,6 +18,18 @@ SHARED_FILES = (EMBEDDINGS_FILE, "tokenizer.json", LEXICON_FILE)
 def files_of(folder: Path) -> dict[str, Path]:
     """By name, wherever each lies."""
     return _borrowed(folder) | {path.name: path for path in folder.iterdir() if path.is_file()}
+
+
+def required_file(folder: Path, name: str) -> Path:
+    if (path := files_of(folder).get(name)) is None:
+        raise MutedError(f"{folder} has no {name}. Give the folder of a whole model.")
+    return path
+
+
+@cache
+def shipped_lexicon() -> Lexicon:
+    """The detectors' everyday words, for work that must be the same whichever model is used."""
+    return Lexicon.load(locate(FAST_DETECTOR))
 
 
 @contextmanager

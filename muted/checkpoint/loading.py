@@ -10,7 +10,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from muted.checkpoint.card import languages_of
-from muted.checkpoint.files import files_of
+from muted.checkpoint.files import required_file
 from muted.checkpoint.locate import loading, locate
 from muted.checkpoint.settings import HEADS_FILE, ONNX_FILE, SETTINGS_FILE, Settings
 from muted.errors import MutedError, require
@@ -36,7 +36,7 @@ class Checkpoint:
     def load(cls, name: str | os.PathLike[str], revision: str | None = None) -> "Checkpoint":
         folder = locate(name, revision)
         with loading(folder):
-            config = json.loads(_existing(folder, "config.json").read_text(encoding="utf-8"))
+            config = json.loads(required_file(folder, "config.json").read_text(encoding="utf-8"))
             _check_classifier(str(name), config)
             if not any((folder / file).exists() for file in (SETTINGS_FILE, LEXICON_FILE, HEADS_FILE)):
                 require("torch", "torch", "transformers")
@@ -44,8 +44,9 @@ class Checkpoint:
 
                 return cls.from_transformers(config, load_tokenizer(folder), folder)
             settings = Settings.load(folder)
-            tokenizer = Tokenizer.from_file(str(_existing(folder, "tokenizer.json")))
-            normaliser = Normaliser(Lexicon.load(_existing(folder, LEXICON_FILE).parent), settings.languages, tokenizer)
+            tokenizer = Tokenizer.from_file(str(required_file(folder, "tokenizer.json")))
+            lexicon = Lexicon.load(required_file(folder, LEXICON_FILE).parent)
+            normaliser = Normaliser(lexicon, settings.languages, tokenizer)
             encoder = Encoder(tokenizer, longest=settings.window, window=settings.window, normaliser=normaliser)
             return cls(folder, config, encoder, settings, (folder / HEADS_FILE).exists(), (folder / ONNX_FILE).exists())
 
@@ -91,12 +92,6 @@ class Checkpoint:
         raised = scores.copy()
         raised[..., columns[0]] = scores[..., columns].max(axis=-1)
         return raised
-
-
-def _existing(folder: Path, name: str) -> Path:
-    if (path := files_of(folder).get(name)) is None:
-        raise MutedError(f"{folder} has no {name}. Give the folder of a whole model.")
-    return path
 
 
 def _check_classifier(name: str, config: dict[str, Any]) -> None:

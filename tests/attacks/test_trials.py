@@ -192,6 +192,14 @@ def test_a_rare_word_that_offends_once_it_is_aimed_at_someone_is_no_clean_word()
     assert lists.rare == {"clean": ["blorp"]}
 
 
+def test_an_insult_that_the_model_does_not_know_is_no_clean_word():
+    victim, sightings = (
+        scoring({"nitwits": -0.2, "blorp": -0.1}),
+        [seen("clean", "nitwits", 9), seen("clean", "blorp", 1)],
+    )
+    assert WordLists.learn(victim, sightings, "en", Lexicon.from_frequencies({"a": 7})).rare == {"clean": ["blorp"]}
+
+
 def test_lists_hold_the_five_highest_means_of_each_kind():
     stop = ["the", "and", "of", "to", "in", "for", "not"]
     sightings = [seen("clean", word, score) for score, word in enumerate(stop)] * 3
