@@ -7,6 +7,7 @@ from huggingface_hub import ModelCard
 from eval import results_io
 from eval.models import TOXIC_BERT, digest
 from eval.report.__main__ import ROOT, generated_files
+from eval.sentences.sets import PUBLIC_SET
 from muted.checkpoint.locate import CHECKER, DETECTOR, DETECTORS, FAST_DETECTOR, locate
 from muted.checkpoint.settings import Settings
 from muted.corpora import CORPORA
@@ -31,6 +32,13 @@ def test_a_shipped_detector_was_measured_on_whole_test_sets(model):
     for corpus, figures in spans["models"][model]["rows"]["tagger"].items():
         assert figures["posts"] == spans["data"][corpus]["posts"]
     assert sentences["models"][model]["sets"]["offendes/es"]["posts"] == 13_606
+
+
+@pytest.mark.parametrize("model", DETECTORS)
+def test_a_shipped_detector_lists_no_new_language_under_the_least_auc(model):
+    sets = results_io.load("sentences")["models"][model]["sets"]
+    for code in set(Settings.load(locate(model)).languages) - {"en", "de", "es", "fr", "pt", "ja"}:
+        assert sets[f"{PUBLIC_SET.get(code, 'written')}/{code}"]["auc"] >= 0.85, code
 
 
 @pytest.mark.parametrize("model", [*DETECTORS, CHECKER])
