@@ -54,7 +54,7 @@ def render() -> str:
         _section("## Stereotypes", shown("stereotypes", stereotypes.summary)),
         _section("## The stereotype paper's attacks", shown("attacks", _paper_attacks)),
         _section("## Under load", shown("serving"), shown("load")),
-        _section("## What the hints gain", shown("ablation")),
+        _section("## What the hints and the edits gain", shown("ablation")),
     ]
     if missing := [f"`python -m eval.{name}`" for name in _COMMANDS if not stored[name]]:
         parts.append(f"Not run: {', '.join(missing)}.")

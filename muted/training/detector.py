@@ -52,6 +52,7 @@ class DetectorRecipe:
     """The width of the student's feed-forward layers, which take most of the time. MiniLM has 1,536."""
     vocabulary: int = 86_000
     hints: bool = True
+    edits: bool = True
     spans: bool = True
     """Without them, no text of Toxic Spans or TBO is read and no token head trained, as in the paper."""
     scale: float = 1.0
@@ -131,6 +132,10 @@ class DetectorRecipe:
             model.save(Path(calibrated))
             release(Path(calibrated), output, lambda draft: calibrate_detector(draft, self._dev))
 
+    def watched(self) -> list[Example]:
+        """The dev posts that each round is measured on."""
+        return dataset.sample([post for post in self._dev if len(post.text) < 400], _WATCHED_A_SOURCE, Random(0))
+
     def _fine_tune(self, name: str, start: Path) -> Path:
         if not finished(folder := self.work / name):
             model = Model(start, self._task, self.seed)
@@ -157,8 +162,7 @@ class DetectorRecipe:
     ) -> None:
         epochs *= self.effort
         schedule = Schedule(epochs, _BATCH, rate, seed, rounds=max(1, round(_ROUNDS_AN_EPOCH * epochs)))
-        watched = dataset.sample([post for post in self._dev if len(post.text) < 400], _WATCHED_A_SOURCE, Random(0))
-        fit(folder, loss, examples, watched, schedule, Augmenter(self._labelled))
+        fit(folder, loss, examples, self.watched(), schedule, Augmenter(self._labelled) if self.edits else None)
 
     @property
     def _task(self) -> Task:
