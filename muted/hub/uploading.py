@@ -34,10 +34,14 @@ def describe(files: Files) -> str:
     return "\n".join([*lines, f"{sum(sizes.values()):>13,}  bytes in {len(sizes)} files"])
 
 
-def write(files: Files, folder: Path) -> None:
-    """Put the files into `folder`, which must be new or empty."""
+def check_empty(folder: Path) -> None:
     if folder.exists() and any(folder.iterdir()):
         raise MutedError(f"{folder} is not empty. Name a new folder.")
+
+
+def write(files: Files, folder: Path) -> None:
+    """Put the files into `folder`, which must be new or empty."""
+    check_empty(folder)
     folder.mkdir(parents=True, exist_ok=True)
     for name, file in files.items():
         (folder / name).write_bytes(file if isinstance(file, bytes) else file.read_bytes())

@@ -7,7 +7,7 @@ import torch
 from tokenizers import Tokenizer
 from transformers import AutoModel, XLMRobertaConfig, XLMRobertaModel
 
-from muted.checkpoint.files import as_one_folder, files_of
+from muted.checkpoint.files import as_one_folder, required_file
 from muted.checkpoint.locate import loading, locate
 from muted.errors import MutedError
 from muted.training.vocabulary import lowercase_pieces, make_tokenizer
@@ -36,9 +36,7 @@ def load_backbone(name: str) -> tuple[Any, Tokenizer]:
 
 
 def source_tokenizer(name: str) -> Tokenizer:
-    if (path := files_of(locate(name)).get("tokenizer.json")) is None:
-        raise MutedError(f"{name} has no tokenizer.json. Choose a model that has one.")
-    tokenizer = Tokenizer.from_file(str(path))
+    tokenizer = Tokenizer.from_file(str(required_file(locate(name), "tokenizer.json")))
     tokenizer.no_padding()
     return tokenizer
 

@@ -40,4 +40,5 @@ def choose_wordpieces(source: Tokenizer, texts: Sequence[str], size: int) -> Tok
 def source_rows(source: Tokenizer, vocabulary: Tokenizer) -> list[int]:
     """Where each of the chosen pieces lies in the source's embedding table."""
     pieces = sorted(ids := vocabulary.get_vocab(), key=ids.__getitem__)
-    return [source.token_to_id(BERT_TOKENS.get(piece, piece)) for piece in pieces]
+    rows = source.get_vocab()
+    return [rows[BERT_TOKENS.get(piece, piece)] for piece in pieces]

@@ -16,6 +16,7 @@ from packaging.utils import canonicalize_name
 from muted.checkpoint import Checkpoint
 from muted.checkpoint.locate import DETECTORS, SHIPPED_MODELS, locate
 from muted.errors import MutedError
+from muted.hub.uploading import check_empty
 from muted.policy import Policy
 from muted.policy.labels import LabelRules
 from muted.spans.parser import PIPELINES
@@ -74,8 +75,7 @@ def assemble(clone: Path, folder: Path, models: Sequence[str], policy: Policy | 
     checkpoints = [locate(name) for name in SHIPPED_MODELS]
     if folder.resolve().is_relative_to((clone / "muted").resolve()):
         raise MutedError(f"{folder} lies inside the package that is to be copied. Name a folder elsewhere.")
-    if folder.exists() and any(folder.iterdir()):
-        raise MutedError(f"{folder} is not empty. Name a new folder.")
+    check_empty(folder)
 
     shutil.copytree(clone / "muted", folder / "muted", ignore=_left_out)
     for checkpoint in checkpoints:
