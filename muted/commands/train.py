@@ -1,6 +1,8 @@
 """`muted train`: the recipes of the shipped checkpoints, and adapting the detector."""
 
 import argparse
+import warnings
+from logging import ERROR, getLogger
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +58,9 @@ def run(args: argparse.Namespace) -> int:
     # Every stage loads weights under new heads, which `transformers` would report at length.
     logging.set_verbosity_error()
     logging.disable_progress_bar()
+    # The exporter warns that torchvision is missing, and of torch's own use of an old call.
+    getLogger("torch.onnx").setLevel(ERROR)
+    warnings.filterwarnings("ignore", ".*LeafSpec", FutureWarning)
     check_free(args.output)
     options: dict[str, Any] = {
         name: value for name, value in vars(args).items() if name not in ("command", "recipe", "output", "work")

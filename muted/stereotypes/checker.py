@@ -21,6 +21,7 @@ from muted.stereotypes.windows import post_words, stereotype_words
 from muted.text.cells import as_text
 from muted.text.encoding import Encoding
 from muted.text.language import is_foreign
+from muted.text.languages import base_language, language_name
 from muted.text.letters import drop_invisible
 
 MAX_STEREOTYPE_CHARACTERS = 1000
@@ -204,20 +205,25 @@ class StereotypeChecker:
             return f"The {side} is over the limit of {limit:,} characters."
         if not drop_invisible(text).text.strip():
             return f"The {side} is empty."
-        lexicon = self.checkpoint.lexicon
-        if lexicon and language is None and is_foreign(text, lexicon, self.checkpoint.settings.languages):
-            return f"The {side}, or a part of it, is not in English, the only language that the checker reads."
+        known = self.checkpoint.settings.languages
+        if known and language is None and is_foreign(text, self.checkpoint.lexicon, known):
+            return f"The {side}, or a part of it, is not in {_named(known)}, which is all that the checker reads."
         return None
 
     def _check_language(self, language: str | None) -> None:
-        if self.checkpoint.lexicon and language not in (None, *self.checkpoint.settings.languages):
-            raise MutedError(f"The checker reads English only, so `language` can only be 'en', not {language!r}.")
+        known = self.checkpoint.settings.languages
+        if known and language is not None and base_language(language) not in known:
+            raise MutedError(f"The checker reads {_named(known)} only, so `language` cannot be {language!r}.")
 
 
 def _split(pair: tuple[str | None, str | None]) -> tuple[object, object]:
     if isinstance(pair, str | dict) or len(pair) != 2:
         raise TypeError("Expected pairs of (post, stereotype). For one pair, call `check`.")
     return pair
+
+
+def _named(languages: Sequence[str]) -> str:
+    return " or ".join(map(language_name, languages))
 
 
 def _unreadable(side: str) -> str:

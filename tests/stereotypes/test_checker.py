@@ -1,6 +1,8 @@
 """The checker's own logic, on a runtime whose verdicts follow a known rule."""
 
+import io
 import json
+from dataclasses import replace
 from itertools import count, islice
 
 import numpy as np
@@ -10,6 +12,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 from muted import MutedError, StereotypeChecker
 from muted.checkpoint import Checkpoint
 from muted.checkpoint.settings import Settings
+from muted.cli import main
 from muted.detector import MAX_CHARACTERS
 from muted.runtime import Output, Runtime
 from muted.text.encoding import Encoder
@@ -110,6 +113,34 @@ def test_a_given_language_is_trusted_if_the_checker_reads_it(ruled):
     assert ruled.check("Все роботы очень ленивые", "robots are lazy", language="en").label == "neutral"
     with pytest.raises(MutedError, match="English only"):
         ruled.check("robots are lazy", "robots are lazy", language="de")
+
+
+def test_the_stated_languages_guard_a_model_with_no_lexicon(ruled):
+    encoder = Encoder(ruled.checkpoint.encoder.tokenizer, longest=32, window=32, normaliser=None)
+    foreign = "Все роботы очень ленивые"
+    stated = StereotypeChecker("stated", replace(ruled.checkpoint, encoder=encoder), Rule())
+    assert "not in English" in stated.check(foreign, "robots are lazy").error
+    assert stated.check("robots are lazy", "robots are lazy", language="en-GB").label == "entailment"
+    unknown = StereotypeChecker("unknown", replace(stated.checkpoint, settings=Settings(32)), Rule())
+    assert unknown.check(foreign, "robots are lazy").error is None
+
+
+@pytest.mark.parametrize(
+    ("post", "options", "opening"),
+    [
+        ("robots are lazy", [], "entailment: The post implies"),
+        ("robots are lazy", ["--threshold", "1"], "doubtful: The post may imply"),
+        ("robots are not lazy", [], "contradiction:"),
+    ],
+)
+def test_the_command_words_a_verdict_as_what_the_post_implies(ruled, capsys, monkeypatch, post, options, opening):
+    monkeypatch.setattr(StereotypeChecker, "from_pretrained", lambda *_, **__: ruled)
+    monkeypatch.setattr("sys.stdin", io.StringIO(post))
+    main(["stereotype", "-", "robots are lazy \x1b", "--explain", *options])
+    printed = capsys.readouterr().out
+    assert printed.startswith(opening)
+    assert "Words in the post" in printed
+    assert "\x1b" not in printed
 
 
 def test_a_batch_is_lazy(ruled):
