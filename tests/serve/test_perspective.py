@@ -160,6 +160,15 @@ def test_a_policy_bans_words_and_can_make_unread_text_an_error(start):
     assert detail["languageNotSupportedByAttributeError"]["attribute"] == "TOXICITY"
 
 
+@pytest.mark.parametrize("between", [1, 6], ids=["short", "long"])
+def test_every_sentence_with_a_banned_word_scores_1(start, between):
+    api = start(policy=Policy(banned=("griftcoin",)))
+    text = f"Buy griftcoin now. {'The council met on Monday. ' * between}You idiot. Get griftcoin today."
+    answer = post(api, request(text, ["TOXICITY", "THREAT"], spanAnnotations=True)).json()["attributeScores"]
+    held = {name: [span["score"]["value"] == 1 for span in each["spanScores"]] for name, each in answer.items()}
+    assert held == {"TOXICITY": [True, *[False] * (between + 1), True], "THREAT": [False] * (between + 3)}
+
+
 def test_an_attribute_that_the_model_lacks_is_an_error(start):
     api = start(labels=TWO)
     error = post(api, request("Hi", ["TOXICITY", "THREAT"])).json()["error"]

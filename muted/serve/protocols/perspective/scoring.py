@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import Any
 
 from muted.checkpoint.labels import kind_labels
-from muted.results import Passage, Reason, Result
+from muted.results import Passage, Reason, Result, Span
 from muted.serve.protocols.perspective.messages import AnalyzeCommentRequest
 from muted.serve.refusals import Refusal
 from muted.spans.reader import MAX_CHARACTERS, TOO_LONG
@@ -97,10 +97,13 @@ class Scorer:
 
     def _attribute(self, kind: str, result: Result, holds: list[Reason]) -> tuple[float, list[tuple[int, int, float]]]:
         """The summary score, and that of each sentence."""
-        holds = [reason for reason in holds if reason.rule == "unread" or kind in _CARRY_BANS or result.error]
+        carries_bans = kind in _CARRY_BANS or result.error
+        holds = [reason for reason in holds if reason.rule == "unread" or carries_bans]
         held = bytearray(len(result.text) if holds else 0)
-        for reason in holds:
-            held[reason.start : reason.end] = b"\1" * (reason.end - reason.start)
+        # A reason has only the first place of a banned word. The spans have them all, and nothing else on this route.
+        places: Sequence[Reason | Span] = [*holds, *result.spans] if holds and carries_bans else holds
+        for place in places:
+            held[place.start : place.end] = b"\1" * (place.end - place.start)
 
         def own(scored: Result | Passage) -> float:
             return (scored.score or 0.0) if kind == _OVERALL else scored.scores[self._labels[kind]]
