@@ -15,6 +15,7 @@ from muted.evaluating.evaluation import Evaluation, evaluate
 from muted.evaluating.printing import lines
 from muted.evaluating.report import render_report
 from muted.policy import Policy, Thresholds
+from muted.policy.rules import IGNORE
 from muted.render.terminal import plain
 from muted.tables import read_labelled
 from muted.tables.destination import check_destination, check_unused, replacing
@@ -52,7 +53,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     """Exit with 1 if a policy was asked for and the file is too small for its thresholds."""
     policy = load_policy(args)
-    _check(args)
+    _check(args, policy)
     posts = read_labelled(args.file, label_column=args.label_column, layout=layout_from(args), kind=args.label)
     if not posts:
         raise MutedError(f"No row of {args.file} has a text. Name the column of texts with --column.")
@@ -74,7 +75,9 @@ def run(args: Namespace) -> int:
     return _write_policy(args, policy or Policy(), evaluations[0]) if args.write_policy else 0
 
 
-def _check(args: Namespace) -> None:
+def _check(args: Namespace, policy: Policy | None) -> None:
+    if policy and policy.labels.get(args.label) == IGNORE:
+        raise MutedError(f"The policy ignores labels.{args.label}. To measure that label, take its rule out.")
     if args.block_false_alarms and args.block_false_alarms > args.false_alarms:
         raise MutedError("--block-false-alarms is above --false-alarms. Blocking takes the lower rate.")
     if args.write_policy and args.write_policy.exists():

@@ -70,6 +70,12 @@ def test_thresholds_are_chosen_on_the_score_that_the_policy_will_see():
     assert [result.decision.action for result in results] == ["review", "allow", "allow"]
 
 
+def test_no_threshold_is_chosen_for_a_label_that_the_policy_takes_out_of_the_scores(capsys):
+    Path("old.toml").write_text('[labels]\nprofanity = "ignore"')
+    assert main(["evaluate", "posts.csv", "--policy", "old.toml", "--label", "profanity"]) == 2
+    assert "labels.profanity" in capsys.readouterr().err
+
+
 def test_a_policy_that_does_not_fit_one_model_costs_no_run(monkeypatch, capsys):
     monkeypatch.setattr("muted.commands.evaluate.evaluate", lambda *_, **__: pytest.fail("It ran a model."))
     Path("old.toml").write_text('[labels]\nthreat = "block"')
