@@ -107,6 +107,18 @@ def test_a_swear_word_does_not_get_unread_text_past_a_policy(toml, expected, tex
     assert (decision.action, decision.unread) == (expected, True)
 
 
+@pytest.mark.parametrize(
+    "text", ["Thanks.", "You damn idiot.", f"{NEWS}I will kill you.", f"{FINNISH}, damn", NEWS + THAI, "griftcoin", ""]
+)
+def test_leaving_out_the_spans_changes_no_decision_and_unmasks_nothing(text):
+    rules = policy(f'{ALLOW_SWEARING}[words]\nbanned = ["griftcoin"]')
+    whole, quick = (stub_detector().analyze(text, policy=rules, spans=spans) for spans in (True, False))
+    for name in ("decision", "offensive", "scores", "passages", "offensive_share", "error"):
+        assert getattr(quick, name) == getattr(whole, name)
+    assert [span.text for span in quick.spans] == ["griftcoin"] * (text == "griftcoin")
+    assert all(hidden == "*" for shown, hidden in zip(whole.masked, quick.masked, strict=True) if shown == "*")
+
+
 def test_allowed_swearing_hides_no_insult_elsewhere_in_a_long_post():
     text = f"That was damn good. {NEWS}Will you just shut up now."
     [reason] = stub_detector().analyze(text, policy=policy(ALLOW_SWEARING)).decision.reasons
