@@ -48,7 +48,7 @@ class MutedFilter(BaseFilter):
         return self.filter_batch([doc])[0]
 
     def filter_batch(self, batch: list[Document]) -> list[bool | tuple[bool, str]]:
-        results = self.detector.analyze_many((doc.text for doc in batch), policy=self.policy)
+        results = self.detector.analyze_many((doc.text for doc in batch), policy=self.policy, spans=False)
         return [self._verdict(doc, result) for doc, result in zip(batch, results, strict=True)]
 
     def _verdict(self, doc: Document, result: Result) -> bool | tuple[bool, str]:

@@ -46,7 +46,7 @@ class Detoxify:
 
     def predict(self, text: str | Iterable[str]) -> dict[str, Any]:
         """A list of scores for each label. As in Detoxify, one text gives plain numbers, even if it is in a list."""
-        results = self.detector.analyze_many([text] if isinstance(text, str) else text, policy=Policy())
+        results = self.detector.analyze_many([text] if isinstance(text, str) else text, policy=Policy(), spans=False)
         rows = list(map(self._scores, results))
         return _Scores(
             {name: rows[0][name] if len(rows) == 1 else [row[name] for row in rows] for name in self.class_names}
