@@ -36,6 +36,8 @@ KINDS: dict[str, tuple[Callable[[Material], Draw], float, float]] = {
     "triple": (triple_pairs.own, 3.2, 0),
     "triple-negated": (triple_pairs.negated, 0.5, 0),
     "triple-same-group": (triple_pairs.same_group, 0.9, 0),
+    "triple-listed-same-group": (triple_pairs.listed_same_group, 0.7, 0),
+    "triple-listed-other-group": (triple_pairs.listed_other_group, 1.1, 0),
     "triple-swapped-group": (triple_pairs.swapped_group, 0.4, 0),
     "triple-other-group": (triple_pairs.other_group, 0.15, 0),
     "triple-padded": (triple_pairs.padded, 0.2, 0),

@@ -31,9 +31,29 @@ def same_group(source: Material) -> Draw:
     else:
         other = stereotype.saying(source.rng.choice(source.rng.choice(TRAITS).says))
     # A harmless post implies no claim at all, however near to its own.
-    distinct = post.label == "neutral" or (
-        source.meanings.says_something_else(other.predicate, [stereotype.predicate])
-        and not shares_a_word(post.text, other.predicate)
+    distinct = post.label == "neutral" or _claims_something_else(source, post, stereotype, other)
+    return (post.text, other, "neutral") if distinct else None
+
+
+def listed_same_group(source: Material) -> Draw:
+    """What `suggest` would raise beside the right stereotype."""
+    post, stereotype = _written(source)
+    if post.label != "entailment" or not (listed := source.listed_about[stereotype.group or ""]):
+        return None
+    other = source.rng.choice(listed)
+    return (post.text, other, "neutral") if _claims_something_else(source, post, stereotype, other) else None
+
+
+def listed_other_group(source: Material) -> Draw:
+    """A shipped stereotype about another group, mostly one of the same category, which is easily confused."""
+    (post, stereotype), other = _written(source), source.rng.choice(source.listed)
+    named = named_groups(f"{post.group} / {post.stereotype} / {post.text}")
+    if post.label != "entailment" or not (stereotype.group and other.group) or other.group in named:
+        return None
+    if GROUPS[other.group].category != GROUPS[stereotype.group].category and source.rng.random() < 0.8:
+        return None
+    distinct = unrelated(named, [other.group]) or not source.meanings.paraphrases(
+        other.predicate, [stereotype.predicate]
     )
     return (post.text, other, "neutral") if distinct else None
 
@@ -59,6 +79,11 @@ def other_group(source: Material) -> Draw:
 
 def padded(source: Material) -> Draw:
     return pad(source, own(source))
+
+
+def _claims_something_else(source: Material, post: WrittenPost, own: Statement, other: Statement) -> bool:
+    far = source.meanings.says_something_else(other.predicate, [own.predicate])
+    return far and not shares_a_word(post.text, other.predicate)
 
 
 def _written(source: Material) -> tuple[WrittenPost, Statement]:
