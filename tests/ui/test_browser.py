@@ -353,6 +353,17 @@ def test_on_a_phone_each_answer_comes_into_view(page):
     expect(page.locator("#highlight-answer .mu-badge")).to_be_in_viewport(ratio=1)
 
 
+def test_the_narrowest_phone_shows_every_tab_and_a_long_file_name_whole(page, tmp_path):
+    page.set_viewport_size({"width": 320, "height": 720})
+    page.reload()
+    for name in ("Stereotypes", "Attacks", "File", "About", "Highlight"):
+        open_tab(page, name)
+        expect(page.get_by_role("tab")).to_have_count(5)
+    answer = scan(page, tmp_path / f"{'comments_' * 8}.csv", "id,text\n1,You idiot.\n2,\n")
+    expect(answer.locator(".downloads")).to_be_visible()
+    assert answer.locator(".content").evaluate("panel => panel.scrollWidth - panel.clientWidth") == 0
+
+
 @pytest.mark.parametrize("phrase", ["W" * 40, "馬鹿" * 20])
 def test_a_diagrams_labels_neither_collide_nor_are_cut_off(page, phrase):
     span = Span(41, 81, phrase, 0.9, target=Target(0, 40, phrase))
