@@ -233,6 +233,10 @@ def test_the_switch_blurs_shaded_words_and_boxes_and_outlasts_a_reload(page, tmp
     answer = scan(page, tmp_path / "bare.csv", "You idiot go away now,And you are vermin as well\n" * 3)
     expect(answer.get_by_role("alert")).to_contain_text("idiot")
     assert not re.search("idiot|vermin", answer.evaluate(READABLE))
+    answer = scan(page, tmp_path / "words.csv", "vermin\nidiot\n")
+    expect(answer.get_by_role("alert")).to_contain_text("vermin")
+    assert "vermin" not in answer.evaluate(READABLE)
+    assert "could be a heading or a post" in answer.evaluate(READABLE)
 
 
 def test_the_switch_blurs_an_insult_inside_a_target(page):

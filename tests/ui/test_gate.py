@@ -145,6 +145,11 @@ def test_a_refusal_names_no_flag_exception_or_folder(site, http, name, content, 
     assert not re.search(r"--\w|Error|Exception|codec|`|muted-app-|server failed", answer)
 
 
+def test_a_refusal_says_what_to_do_on_the_page(site, http):
+    answer = re.sub("<.*?>", "", press_scan(http, upload(http, b"fool\nidiot\n").json()[0]))
+    assert "enter it as “Text column” under Options; if not, tick “No header row” under Options." in answer
+
+
 def test_a_path_of_the_server_is_kept_from_the_visitor(site, http):
     [path] = upload(http, POSTS).json()
     answer = press_scan(http, Path(path).parent)

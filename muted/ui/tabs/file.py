@@ -34,6 +34,13 @@ _LABELS = {
     "--no-quotes": "Quotes are text",
 }
 """The scanner's messages name the options of `muted scan`. These are the page's names for them."""
+_ADVICE = {
+    r"give --format text": "enter “text” as --format",
+    r"give --column \w+": "enter it as --column",
+    r"""give --column (['"].*['"])""": r"enter \1 as --column",
+    r"(?:add |give )?(--no-header|--no-quotes)": r"tick \1",
+}
+"""What to do on the page, in place of what to type. A word from the file that is not in quotes would escape the blur."""
 _TYPED = ("--sheet", "--format", "--encoding", "--delimiter")
 _SWITCHES = ("--no-header", "--no-quotes")
 _OUTPUTS = {".csv": "CSV", ".jsonl": "JSON Lines", ".parquet": "Parquet"}
@@ -156,5 +163,6 @@ def _layout(columns: list[str], switches: list[str], typed: dict[str, str]) -> L
 
 
 def _for_the_page(sentence: str) -> str:
-    sentence = sentence.replace("give --format text", "enter “text” as --format")
+    for typed, done in _ADVICE.items():
+        sentence = re.sub(typed, done, sentence)
     return re.sub("|".join(_LABELS), lambda flag: f"“{_LABELS[flag[0]]}” under Options", sentence)
