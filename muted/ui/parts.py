@@ -75,6 +75,16 @@ def section(title: str, body: str) -> str:
     return f"<section><h2>{title}</h2>{body}</section>" if body else ""
 
 
+def percent(threshold: float) -> str:
+    return f"{100 * threshold:.3g}%"
+
+
+def cut_off(model: str, verdict: str, threshold: float) -> str:
+    """Which model gave a verdict, and from what score it gives one."""
+    sentence = f"<b>{escape(model)}</b> {verdict} from a score of {percent(threshold)}."
+    return f'<p class="mu-note cut-off">{sentence}</p>'
+
+
 def problem(sentence: str) -> str:
     """A refusal stands in the answer's place, where it cannot be missed."""
     return f'<p class="problem" role="alert">{quoting(sentence)}</p>'

@@ -12,7 +12,7 @@ VERDICTS = {"offensive": Judgement("offensive", 0.9), "clean": Judgement("clean"
 
 def shown(attack, expected, before, after):
     trial = Trial(attack, "An edit", Rewrite(TEXT, [Edit(3, 9, "")]), VERDICTS[before], VERDICTS[after])
-    return view({"model": Report(TEXT, None, "model", expected, VERDICTS[before], (trial,))})
+    return view({"model": Report(TEXT, None, "model", expected, VERDICTS[before], (trial,))}, {"model": 0.5})
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from muted import Muted, Policy
 from muted.attacks.recipes import ATTACKS
-from muted.checkpoint.locate import DETECTOR
+from muted.checkpoint.locate import CHECKER, DETECTOR
 from muted.results import Result, Span, Target
 from muted.serve import limits
 from muted.ui.arcs import arcs
@@ -250,7 +250,7 @@ def test_the_switch_blurs_an_insult_inside_a_target(page):
     assert "moron" not in content.evaluate(READABLE)
 
 
-def test_stereotypes_are_suggested_and_checked_as_what_the_post_implies(page):
+def test_stereotypes_are_suggested_and_checked_as_what_the_post_implies(page, site, monkeypatch):
     open_tab(page, "Stereotypes")
     answer = ask(page, "stereotypes", "Women are too stupid to do anything but cook.")
     expect(answer.locator("li").first).to_contain_text("The post implies that")
@@ -258,6 +258,9 @@ def test_stereotypes_are_suggested_and_checked_as_what_the_post_implies(page):
     page.get_by_role("button", name="Check", exact=True).click()
     expect(answer.locator(".mu-badge")).to_have_text("Implies it")
     expect(answer).to_contain_text("not a fact about anyone")
+    monkeypatch.setattr(site.service.models.checker, "threshold", 0.995)
+    page.get_by_role("button", name="Check", exact=True).click()
+    expect(answer.locator(".cut-off")).to_have_text(f"{CHECKER} calls a stereotype implied from a score of 99.5%.")
     expect(ask(page, "stereotypes", "Die Katze schläft den ganzen Tag auf dem Sofa.")).to_contain_text("not in English")
 
 
@@ -265,6 +268,7 @@ def test_attacks_are_marked_for_two_models_side_by_side(page, site):
     open_tab(page, "Attacks")
     answer = ask(page, "attacks", INSULT)
     expect(answer.locator(".heads h2")).to_have_text(["stub", site.second.name])
+    expect(answer.locator(".heads > div")).to_contain_text(["Offensive from a score of 50%."] * 2)
     expect(answer.locator(".trial")).to_have_count(len(ATTACKS))
     left, right = answer.locator(".trial", has_text="AA-Q").locator(".sides > div").all()
     assert left.bounding_box()["y"] == right.bounding_box()["y"]

@@ -29,14 +29,16 @@ def build(service: Service, answers: Answers) -> None:
         if not text.strip():
             raise MutedError(parts.NO_POST)
         reports: dict[str, Report | MutedError] = {}
+        thresholds: dict[str, float] = {}
         for model in dict.fromkeys(map(service.models.checked_name, (first, second))):
             # A model that is slow to load, or fails to, should not cost the visitor the other's answer.
-            visit.report(f"Attacking {model}…", so_far=view(reports))
+            visit.report(f"Attacking {model}…", so_far=view(reports, thresholds))
             try:
                 reports[model] = service.attack(text, model, truth or None)
+                thresholds[model] = service.models.detector(model).threshold
             except MutedError as error:
                 reports[model] = error
-        return Answer(view(reports))
+        return Answer(view(reports, thresholds))
 
     models = service.models
     parts.introduction("See which small edits change a model's verdict. Each is attacked at the words it relies on.")
@@ -56,12 +58,12 @@ def build(service: Service, answers: Answers) -> None:
     parts.connect("attacks", [button.click, text.submit, *after_examples], subject={"text": text}, settings=settings)
 
 
-def view(outcomes: dict[str, Report | MutedError]) -> str:
+def view(outcomes: dict[str, Report | MutedError], thresholds: dict[str, float]) -> str:
     problems = dict.fromkeys(parts.problem(str(error)) for error in outcomes.values() if isinstance(error, MutedError))
     reports = {model: report for model, report in outcomes.items() if isinstance(report, Report)}
     if not reports:
         return "".join(problems)
-    heads = "".join(_head(model, report) for model, report in reports.items())
+    heads = "".join(_head(model, report, thresholds[model]) for model, report in reports.items())
     rows = []
     fullest = max(reports.values(), key=lambda report: len(report.trials))
     for index, trial in enumerate(fullest.trials):
@@ -74,9 +76,10 @@ def view(outcomes: dict[str, Report | MutedError]) -> str:
     return parts.panel(*problems, f'<div class="sides heads">{heads}</div>', key if rows else "", *rows)
 
 
-def _head(model: str, report: Report) -> str:
+def _head(model: str, report: Report, threshold: float) -> str:
     verdict = f"<p>Before: <b>{escape(report.before.label or 'not scored')}</b> {_score(report.before)}</p>"
-    return f'<div><h2>{escape(model)}</h2>{verdict}<p class="mu-note">{escape(report.summary)}</p></div>'
+    cut_off = f'<p class="mu-note">Offensive from a score of {parts.percent(threshold)}.</p>'
+    return f'<div><h2>{escape(model)}</h2>{cut_off}{verdict}<p class="mu-note">{escape(report.summary)}</p></div>'
 
 
 def _badge(report: Report, trial: Trial) -> str:

@@ -102,8 +102,7 @@ def build(service: Service, answers: Answers) -> None:
 
 
 def view(result: Result, detector: Muted, span_threshold: float) -> str:
-    model = f"<b>{escape(detector.name)}</b>"
-    cut_off = f'<p class="mu-note cut-off">{model} calls a post offensive from a score of {detector.threshold:.0%}.</p>'
+    cut_off = parts.cut_off(detector.name, "calls a post offensive", detector.threshold)
     top = decision(result) + parts.panel(cut_off) + result_card(result)
     if result.error or not result.method:
         return top

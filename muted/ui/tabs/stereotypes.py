@@ -35,8 +35,11 @@ def build(service: Service, answers: Answers) -> None:
             raise MutedError(parts.NO_POST)
         listed = parse_stereotypes(stereotypes)
         if len(listed) == 1:
-            return Answer(verdict_view(service.check(post, listed[0])))
-        return Answer(suggestions_view(service.suggest(post, listed or None), own_list=bool(listed)))
+            found = verdict_view(service.check(post, listed[0]))
+        else:
+            found = suggestions_view(service.suggest(post, listed or None), own_list=bool(listed))
+        checker = service.models.checker
+        return Answer(parts.panel(parts.cut_off(checker.name, "calls a stereotype implied", checker.threshold)) + found)
 
     parts.introduction("Implicit hate has no rude word to highlight. See which stereotype an English post implies.")
     with gr.Row(elem_classes="workspace"):
