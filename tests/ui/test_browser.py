@@ -395,6 +395,7 @@ def test_every_tab_fits_a_phone_and_right_to_left_text_runs_that_way(page):
         assert page.evaluate("document.documentElement.scrollWidth") == 360
     expect(page.locator(".about")).to_contain_text(f"deleted within {limits.KEEP_MINUTES} minutes")
     expect(page.locator(".about")).to_contain_text(f"figures of {DETECTOR}")
+    expect(page.locator(".about")).to_contain_text("another language goes unscored, or is flagged")
     expect(page.locator(".about a")).to_have_count(2)
 
     page.set_viewport_size({"width": 1200, "height": 740})

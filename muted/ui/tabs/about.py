@@ -19,7 +19,10 @@ _PAPERS = {
 _WEAKNESSES = [
     "It reads one post without its conversation. Quotation, irony and reclaimed words can be flagged, and polite "
     "abuse can be missed. Let a person make any decision that affects someone.",
-    "It misses some abuse and flags some harmless posts. “Not offensive” means only that the model found nothing.",
+    "It misses much abuse: in several public test sets, about four offensive posts in ten. “Not offensive” means only "
+    "that the model found nothing. It also flags some harmless posts, and more of the long ones.",
+    "The masked text can keep an insult. The stereotype checker can accuse a post that rejects a stereotype or only "
+    "shares its words.",
     "Someone who tries can get past it with new spellings, code words or pictures. Targets are right less often than "
     "verdicts.",
     "It learnt from labelled web posts and carries their biases, such as against dialects.",
@@ -41,7 +44,8 @@ _PRIVACY = [
 def build(service: Service) -> None:
     detector = service.models.detector()
     names = ", ".join(sorted(map(language_name, detector.languages)))
-    reads = f"reads {names}. A post in another language may go unscored" if names else "does not state its languages"
+    others = "A post in another language goes unscored, or is flagged even though it may be harmless"
+    reads = f"reads {names}. {others}" if names else "does not state its languages"
     languages = f"The default model, {escape(detector.name)}, {reads}. The stereotype checker reads English only."
     papers = [f'<a href="{url}" target="_blank" rel="noreferrer">{title}</a>' for url, title in _PAPERS.items()]
     sections = {
