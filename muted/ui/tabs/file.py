@@ -40,7 +40,7 @@ _ADVICE = {
     r"""give --column (['"].*['"])""": r"enter \1 as --column",
     r"(?:add |give )?(--no-header|--no-quotes)": r"tick \1",
 }
-"""What to do on the page, in place of what to type. A word from the file that is not in quotes would escape the blur."""
+"""What to do on the page, in place of what to type. An unquoted word from the file would escape the blur."""
 _TYPED = ("--sheet", "--format", "--encoding", "--delimiter")
 _SWITCHES = ("--no-header", "--no-quotes")
 _OUTPUTS = {".csv": "CSV", ".jsonl": "JSON Lines", ".parquet": "Parquet"}
