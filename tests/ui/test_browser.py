@@ -361,6 +361,13 @@ def test_on_a_phone_each_answer_comes_into_view(page):
     expect(page.locator("#highlight-answer .mu-badge")).to_be_in_viewport(ratio=1)
 
 
+def test_on_a_phone_a_refusal_stays_in_view_when_it_unfolds_the_options(page, tmp_path):
+    page.set_viewport_size({"width": 390, "height": 720})
+    answer = scan(page, tmp_path / "words.csv", "fool\nidiot\n")
+    expect(page.get_by_label("Quotes are text")).to_be_visible()
+    expect(answer.get_by_role("alert")).to_be_in_viewport(ratio=1)
+
+
 def test_the_narrowest_phone_shows_every_tab_and_a_long_file_name_whole(page, tmp_path):
     page.set_viewport_size({"width": 320, "height": 720})
     page.reload()

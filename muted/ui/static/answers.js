@@ -74,6 +74,15 @@ window.muted = (() => {
     if (isBelowForm || box.top < 0) panel.scrollIntoView({ block: "start" });
   };
 
+  // Until the visitor's next move.
+  const keepInView = (name) => {
+    const observer = new ResizeObserver(() => bringIntoView(name));
+    observer.observe(document.querySelector(`#${name}-answer`).closest(".workspace"));
+    for (const move of ["pointerdown", "keydown", "focusin", "wheel"]) {
+      document.addEventListener(move, () => observer.disconnect(), { once: true, capture: true });
+    }
+  };
+
   const answerInPanel = async (form, fields) => {
     let soFar = "";
     const answer = await put(form.name, fields, (progress) => {
@@ -91,6 +100,8 @@ window.muted = (() => {
     const answer = await answerInPanel(form, fieldsOf(form, values));
     // The page may have been too short before.
     if (answer) bringIntoView(form.name);
+    // An update may unfold a part of the form, which on a phone pushes the answer down.
+    if (answer?.updates && Object.keys(answer.updates).length) keepInView(form.name);
     return outputs(form, answer);
   };
 
