@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from muted import Muted, Policy
 from muted.attacks.recipes import ATTACKS
-from muted.checkpoint.locate import DETECTOR
+from muted.checkpoint.locate import CHECKER, DETECTOR
 from muted.results import Result, Span, Target
 from muted.serve import limits
 from muted.ui.arcs import arcs
@@ -233,6 +233,10 @@ def test_the_switch_blurs_shaded_words_and_boxes_and_outlasts_a_reload(page, tmp
     answer = scan(page, tmp_path / "bare.csv", "You idiot go away now,And you are vermin as well\n" * 3)
     expect(answer.get_by_role("alert")).to_contain_text("idiot")
     assert not re.search("idiot|vermin", answer.evaluate(READABLE))
+    answer = scan(page, tmp_path / "words.csv", "vermin\nidiot\n")
+    expect(answer.get_by_role("alert")).to_contain_text("vermin")
+    assert "vermin" not in answer.evaluate(READABLE)
+    assert "could be a heading or a post" in answer.evaluate(READABLE)
 
 
 def test_the_switch_blurs_an_insult_inside_a_target(page):
@@ -246,7 +250,7 @@ def test_the_switch_blurs_an_insult_inside_a_target(page):
     assert "moron" not in content.evaluate(READABLE)
 
 
-def test_stereotypes_are_suggested_and_checked_as_what_the_post_implies(page):
+def test_stereotypes_are_suggested_and_checked_as_what_the_post_implies(page, site, monkeypatch):
     open_tab(page, "Stereotypes")
     answer = ask(page, "stereotypes", "Women are too stupid to do anything but cook.")
     expect(answer.locator("li").first).to_contain_text("The post implies that")
@@ -254,6 +258,9 @@ def test_stereotypes_are_suggested_and_checked_as_what_the_post_implies(page):
     page.get_by_role("button", name="Check", exact=True).click()
     expect(answer.locator(".mu-badge")).to_have_text("Implies it")
     expect(answer).to_contain_text("not a fact about anyone")
+    monkeypatch.setattr(site.service.models.checker, "threshold", 0.995)
+    page.get_by_role("button", name="Check", exact=True).click()
+    expect(answer.locator(".cut-off")).to_have_text(f"{CHECKER} calls a stereotype implied from a score of 99.5%.")
     expect(ask(page, "stereotypes", "Die Katze schläft den ganzen Tag auf dem Sofa.")).to_contain_text("not in English")
 
 
@@ -261,6 +268,7 @@ def test_attacks_are_marked_for_two_models_side_by_side(page, site):
     open_tab(page, "Attacks")
     answer = ask(page, "attacks", INSULT)
     expect(answer.locator(".heads h2")).to_have_text(["stub", site.second.name])
+    expect(answer.locator(".heads > div")).to_contain_text(["Offensive from a score of 50%."] * 2)
     expect(answer.locator(".trial")).to_have_count(len(ATTACKS))
     left, right = answer.locator(".trial", has_text="AA-Q").locator(".sides > div").all()
     assert left.bounding_box()["y"] == right.bounding_box()["y"]
@@ -353,6 +361,24 @@ def test_on_a_phone_each_answer_comes_into_view(page):
     expect(page.locator("#highlight-answer .mu-badge")).to_be_in_viewport(ratio=1)
 
 
+def test_on_a_phone_a_refusal_stays_in_view_when_it_unfolds_the_options(page, tmp_path):
+    page.set_viewport_size({"width": 390, "height": 720})
+    answer = scan(page, tmp_path / "words.csv", "fool\nidiot\n")
+    expect(page.get_by_label("Quotes are text")).to_be_visible()
+    expect(answer.get_by_role("alert")).to_be_in_viewport(ratio=1)
+
+
+def test_the_narrowest_phone_shows_every_tab_and_a_long_file_name_whole(page, tmp_path):
+    page.set_viewport_size({"width": 320, "height": 720})
+    page.reload()
+    for name in ("Stereotypes", "Attacks", "File", "About", "Highlight"):
+        open_tab(page, name)
+        expect(page.get_by_role("tab")).to_have_count(5)
+    answer = scan(page, tmp_path / f"{'comments_' * 8}.csv", "id,text\n1,You idiot.\n2,\n")
+    expect(answer.locator(".downloads")).to_be_visible()
+    assert answer.locator(".content").evaluate("panel => panel.scrollWidth - panel.clientWidth") == 0
+
+
 @pytest.mark.parametrize("phrase", ["W" * 40, "馬鹿" * 20])
 def test_a_diagrams_labels_neither_collide_nor_are_cut_off(page, phrase):
     span = Span(41, 81, phrase, 0.9, target=Target(0, 40, phrase))
@@ -376,6 +402,7 @@ def test_every_tab_fits_a_phone_and_right_to_left_text_runs_that_way(page):
         assert page.evaluate("document.documentElement.scrollWidth") == 360
     expect(page.locator(".about")).to_contain_text(f"deleted within {limits.KEEP_MINUTES} minutes")
     expect(page.locator(".about")).to_contain_text(f"figures of {DETECTOR}")
+    expect(page.locator(".about")).to_contain_text("another language goes unscored, or is flagged")
     expect(page.locator(".about a")).to_have_count(2)
 
     page.set_viewport_size({"width": 1200, "height": 740})
