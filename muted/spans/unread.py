@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from muted.checkpoint import Checkpoint
 from muted.spans.prediction import Body, PassagePrediction
-from muted.text.language import is_foreign, is_mostly_foreign
+from muted.text.language import is_foreign, is_mostly_foreign, is_wholly_foreign
 from muted.text.languages import language_name
 from muted.text.rewrite import Interval
 from muted.text.scripts import scripts_for
@@ -22,10 +22,8 @@ def unread_reasons(
     """For each passage, why it counts as unread. `places` are offsets into the text that the model saw."""
     encoding, known = body.encoding, checkpoint.settings.languages
     if known:
-        # An insult that the model knows counts in any language. Its score for letters that it never learnt is noise.
-        is_unlearnt = scripts_for(known).miss_all_of
         scored = zip(offensive, places, strict=True)
-        offensive = [found and not is_unlearnt(encoding.seen[slice(*place)]) for found, place in scored]
+        offensive = [found and not _is_unlearnt(encoding.seen[slice(*place)], checkpoint) for found, place in scored]
     if all(offensive):
         return [None] * len(offensive)
     if language and known and language not in known:
@@ -43,3 +41,9 @@ def unread_reasons(
 
     judged = zip(body.passages, places, offensive, strict=True)
     return [None if found else reason_for(passage, place) for passage, place, found in judged]
+
+
+def _is_unlearnt(text: str, checkpoint: Checkpoint) -> bool:
+    """An insult that the model knows counts in any language. Its score for words that it never learnt is noise."""
+    known, lexicon = checkpoint.settings.languages, checkpoint.lexicon
+    return scripts_for(known).miss_all_of(text) or (lexicon is not None and is_wholly_foreign(text, lexicon, known))

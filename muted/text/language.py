@@ -22,6 +22,7 @@ _CHAT = regex.compile(
     r"(?:[hj][aei]){2,}h?"
 )
 _LATIN_WORD = regex.compile(r"\p{Latin}+")
+_OTHER_LETTER = regex.compile(r"(?!\p{Latin})\p{L}")
 _SENTENCE = regex.compile(r"(?:[^.!?。！？\n]|\.(?=\w))+")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _HAN = regex.compile(r"\p{Han}")
@@ -35,6 +36,8 @@ _VARIETIES = {"ms": "id", "arz": "ar", "wuu": "zh", "yue": "zh"}
 _DETECTED_CHARACTERS = 2000
 _SAMPLED_SENTENCES = 20
 _LONGEST_WORD = 60
+# In words. Fewer unknown ones may be jargon or typos, and fewer known ones in a row may be there by chance.
+_MANY_STRANGE, _CLAUSE = 4, 3
 # Sums of the words' leads: enough by itself, and enough if the detector agrees. Part of a text needs more.
 _PLAIN_LEAD, _SOME_LEAD, _PART_HANDICAP = 3.0, 1.3, 1.5
 _TELLING_WORD = 2.5
@@ -84,6 +87,17 @@ def is_mostly_foreign(text: str, lexicon: Lexicon | None, languages: Collection[
     step = max(1, len(sentences := _SENTENCE.findall(text)) // _SAMPLED_SENTENCES)
     words = [word for sentence in sentences[::step] for word in _plain_words(_prose(sentence))]
     return 4 * sum(map(len, words)) * step > len(text) and _in_other_language(words, lexicon, languages)
+
+
+def is_wholly_foreign(text: str, lexicon: Lexicon, languages: Collection[str]) -> bool:
+    """Whether `text` is in another language of Latin letters, and holds no rude word and no clause of `languages`."""
+    prose = _prose(text)
+    words = _plain_words(prose)
+    if not _is_mostly_strange(words, lexicon, languages) or _OTHER_LETTER.search(prose):
+        return False
+    strange = [_is_strange(word[:_LONGEST_WORD], lexicon) for word in words]
+    has_a_clause = any(not any(strange[start : start + _CLAUSE]) for start in range(len(words) - _CLAUSE + 1))
+    return not has_a_clause and lexicon.watched.isdisjoint(_LATIN_WORD.findall(prose.lower()))
 
 
 @cache
@@ -177,6 +191,15 @@ def _is_strange(word: str, lexicon: Lexicon) -> bool:
     return lexicon.frequency(word) < COMMON and len(set(word)) > 2
 
 
+def _is_mostly_strange(words: list[str], lexicon: Lexicon, languages: Collection[str]) -> bool:
+    """The detector need not be confident of any one language, as it never is of some, such as Swahili."""
+    distinct = set(words)
+    strange = sum(_is_strange(word[:_LONGEST_WORD], lexicon) for word in distinct)
+    return strange >= max(_MANY_STRANGE, len(distinct) / 2) and _points_elsewhere(
+        " ".join(words), languages, doubt=0.25, confidence=0.0
+    )
+
+
 def _in_other_language(
     words: list[str], lexicon: Lexicon | None, languages: Collection[str], *, part: bool = False
 ) -> bool:
@@ -191,6 +214,8 @@ def _in_other_language(
     if 5 * len(strange) >= len(distinct):
         if part or (len(distinct) == 2 and text.isascii()):
             return _points_elsewhere(text, languages, doubt=0.02, confidence=0.73)
+        if lexicon and _is_mostly_strange(words, lexicon, languages):
+            return True
         if len(strange) > 1 and 5 * len(strange) >= 3 * len(distinct):
             return _points_elsewhere(text, languages, doubt=0.3, confidence=0.3)
         return _points_elsewhere(text, languages, doubt=0.15, confidence=0.6)

@@ -1,6 +1,6 @@
 import pytest
 
-from muted.text.language import detect_language, is_foreign
+from muted.text.language import detect_language, is_foreign, is_wholly_foreign
 from muted.text.languages import LANGUAGE_NAMES
 from muted.text.lexicon import Lexicon
 
@@ -105,3 +105,31 @@ def test_a_given_language_vouches_for_its_own_script_alone(lexicon):
 )
 def test_code_slang_and_names_are_not_foreign(lexicon, text, languages):
     assert not is_foreign(text, lexicon, languages)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Habari za asubuhi, leo tutakwenda sokoni kununua matunda.",
+        "Takk kærlega fyrir hjálpina, þú ert frábær.",
+        "Kiitos paljon avustasi, olet todella ystävällinen.",
+        "Watoto wanacheza mpira uwanjani kila jioni.",
+    ],
+)
+def test_a_score_for_words_that_were_never_learnt_is_no_verdict(shipped, text):
+    result = shipped.analyze(text, threshold=0.0)
+    assert result.offensive is None
+    assert "language" in result.error
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Kissa nukkuu sohvalla koko päivän, you idiot",
+        "Kissa nukkuu sohvalla koko päivän and I will find you",
+        "pip install numpy scipy pandas matplotlib sklearn",
+        "yu r sooo fkin stoopidd nd uglyy lmaooo",
+    ],
+)
+def test_a_known_insult_or_clause_jargon_and_typos_keep_their_score(shipped, text):
+    assert not is_wholly_foreign(text, shipped.checkpoint.lexicon, shipped.languages)
