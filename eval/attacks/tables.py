@@ -20,7 +20,7 @@ PAPER_NAMES = [attack.name for attack in PAPER_ATTACKS]
 CONTROL = "other post"
 SETS = {"tsd": "Toxic Spans", "olid": "OLID, offensive", "olid-clean": "OLID, clean"}
 OFFENSIVE_SETS = ("tsd", "olid")
-TRAINED_AGAINST = ("AA-S", "AA-R", "AA-Q", "digits", "spaced", "typo", "padding")
+TRAINED_AGAINST = ("AA-S", "AA-Q", "digits", "spaced", "typo", "padding")
 
 _PAPER_METHOD = """\
 Points of accuracy lost, ± half of a 95% interval, on a seeded sample of each model's {split} set. Pairs that share

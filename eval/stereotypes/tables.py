@@ -202,8 +202,8 @@ def _word_pairs(figures: dict[str, Any]) -> str:
         if each["covered"]
     )
     return (
-        f"The paper's user study ({PAPER['user_study']:.0%} helped) was not run. As a proxy that does not compare"
-        f" with it, from {figures['examples']:,} training examples: {found or 'no word pair occurs in a row'}."
+        f"A proxy for the paper's user study, which does not compare with its {PAPER['user_study']:.0%} helped,"
+        f" from {figures['examples']:,} training examples: {found or 'no word pair occurs in a row'}."
     )
 
 
