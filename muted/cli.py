@@ -46,7 +46,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"muted: The input is not valid {error.encoding.upper()}. Save it in that encoding.", file=sys.stderr)
         return 2
     except (MutedError, OSError) as error:
-        print(f"muted: {plain(str(error))}", file=sys.stderr)
+        print(f"muted: {plain(_message(error))}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
+
+
+def _message(error: Exception) -> str:
+    return f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and error.filename else str(error)

@@ -57,3 +57,9 @@ def test_standard_input_is_utf_8_under_any_code_page(monkeypatch, capsys):
 def test_quotations_and_a_locale_are_options(capsys):
     assert main(["check", "> you idiot\n\nThanks, that fixed it.", "--no-quotations", "--language", "en-GB"]) == 0
     assert "Not offensive" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("command", [["serve", "--api-keys-file"], ["stereotype", "Hello", "--list"]])
+def test_a_missing_file_is_named_in_plain_words(command, tmp_path, capsys):
+    assert main([*command, str(missing := tmp_path / "missing.txt")]) == 2
+    assert capsys.readouterr().err == f"muted: {missing}: No such file or directory.\n"
