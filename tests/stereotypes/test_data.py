@@ -155,6 +155,7 @@ TRIPLES = [
     for stereotype in ("Germans are drunks", "Germans are greedy")
     for label in LABELS
 ]
+ABOUT_A_LISTED_GROUP = WrittenPost("she hit the kerb", "women", "women are bad drivers", "entailment")
 
 
 @pytest.fixture
@@ -168,7 +169,8 @@ def build(tmp_path, monkeypatch):
     def read_outside(split, rng):
         if split != "train":
             return Outside([f"{split} women vote"], [], [], [])
-        return Outside(["women again", "held-out women"], ["rain", HELD_OUT_POST], ["women swim"], TRIPLES)
+        written = [*TRIPLES, ABOUT_A_LISTED_GROUP]
+        return Outside(["women again", "held-out women"], ["rain", HELD_OUT_POST], ["women swim"], written)
 
     def score(questions, cache):
         return {opening: dict.fromkeys(words, 0.0) for opening, words in questions.items()}
