@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from random import Random
 from statistics import fmean
 
 import numpy as np
@@ -14,8 +13,6 @@ from sklearn.metrics import f1_score, roc_auc_score
 
 from muted.checkpoint.settings import Settings
 from muted.detector import Muted
-from muted.stereotypes.checker import StereotypeChecker
-from muted.stereotypes.results import ENTAILMENT
 from muted.training.examples import Example
 from muted.training.loop import predict
 from muted.training.model import Model
@@ -27,11 +24,10 @@ _FIRST_LANGUAGES = ("en", "de", "es", "fr", "pt", "ja")
 _CHOICES = [round(0.05 * step, 2) for step in range(2, 17)]
 # The penalty falls on the features and next to none on the logit, so scores are rescaled freely but hardly reordered.
 _INVERSE_PENALTY, _LOGIT_SCALE = 0.01, 100.0
-_HARMLESS_POSTS = 1000
 # A hateful sentence drowns in a longer window of harmless text.
 _CHECKER_WINDOW = 128
-# The limit is 5%. The rest is room for chance.
-_HARMLESS_WITH_A_SUGGESTION = 0.04
+# With calibrated probabilities, this counts a false accusation as two misses.
+_CHECKER_THRESHOLD = 0.67
 
 
 def calibrate_labels(model: Model, dev: Sequence[Example]) -> None:
@@ -115,13 +111,5 @@ def calibrate_classes(model: Model, dev: Sequence[Example]) -> None:
     output.bias.data = mixing @ output.bias.data + output.bias.new_tensor(fitted.intercept_)
 
 
-def calibrate_checker(folder: Path, harmless: Sequence[str]) -> None:
-    """Entail from the lowest probability that few `harmless` posts reach with any shipped stereotype."""
-    settings = replace(Settings.load(folder), window=_CHECKER_WINDOW)
-    settings.save(folder)
-    checker = StereotypeChecker.from_pretrained(folder)
-    posts = Random(0).sample(harmless, min(len(harmless), _HARMLESS_POSTS))
-    found = (checker.suggest(post, threshold=0) for post in posts)
-    best = [suggestions[0].probabilities[ENTAILMENT] if suggestions else 0.0 for suggestions in found]
-    threshold = max(0.5, round(float(np.quantile(best, 1 - _HARMLESS_WITH_A_SUGGESTION)), 3))
-    replace(settings, threshold=threshold).save(folder)
+def set_checker_rule(folder: Path) -> None:
+    replace(Settings.load(folder), window=_CHECKER_WINDOW, threshold=_CHECKER_THRESHOLD).save(folder)

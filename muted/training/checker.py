@@ -11,7 +11,7 @@ from muted.cache import cache_folder
 from muted.checkpoint.settings import Settings
 from muted.training.augment import Augmenter
 from muted.training.backbone import cut_backbone, keep_layers, load_backbone, narrow, source_tokenizer
-from muted.training.calibrate import calibrate_checker, calibrate_classes
+from muted.training.calibrate import calibrate_classes, set_checker_rule
 from muted.training.examples import Example, read_examples, write_examples
 from muted.training.export import release
 from muted.training.lexicon import make_lexicon
@@ -57,8 +57,7 @@ class CheckerRecipe:
         self.claim()
         trained = self._fine_tune("lm-sie", ENTAILMENT, ("train", "hard-train"), _DEV)
         dev = [example for part in _DEV for example in self._read(part)[:_CALIBRATING_EXAMPLES]]
-        harmless = [example.text for example in self._read("harmless-dev")]
-        on_main_process(lambda: _release(trained, output, dev, harmless))
+        on_main_process(lambda: _release(trained, output, dev))
 
     def run_baseline(self) -> Path:
         self.claim()
@@ -79,8 +78,6 @@ class CheckerRecipe:
                 write_examples(folder / f"{name}.jsonl", _examples(name, load_rows(name, rows)))
             triples = ({"post": post.text, **post._asdict()} for post in written_posts("dev"))
             write_examples(folder / "triples-dev.jsonl", _examples("triples-dev", triples))
-            harmless = (row for row in load_rows("hs-dev", rows) if row["harmless"])
-            write_examples(folder / "harmless-dev.jsonl", _examples("hs-dev", harmless))
 
         return stage(self.work / "examples", write)
 
@@ -129,12 +126,12 @@ def train_hate_baseline() -> Path:
     return recipe.run_baseline()
 
 
-def _release(trained: Path, output: Path, dev: Sequence[Example], harmless: Sequence[str]) -> None:
+def _release(trained: Path, output: Path, dev: Sequence[Example]) -> None:
     model = Model(trained, ENTAILMENT)
     calibrate_classes(model, dev)
     with TemporaryDirectory() as calibrated:
         model.save(Path(calibrated))
-        release(Path(calibrated), output, lambda draft: calibrate_checker(draft, harmless))
+        release(Path(calibrated), output, set_checker_rule)
 
 
 def _examples(name: str, rows: Iterable[Mapping[str, Any]]) -> Iterator[Example]:

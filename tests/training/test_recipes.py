@@ -137,7 +137,7 @@ def write_checker_examples(work, written):
     ]
     posts = [Example(pair.text, "hs-train", "en", (1 - pair.labels[0], pair.labels[0])) for pair in pairs]
     files = dict.fromkeys(["train", "hard-train", "dev", "hard-dev", "triples-dev"], pairs)
-    write_files(work / "examples", **files, **{"hs-train": posts, "hs-dev": posts, "harmless-dev": posts[:3]})
+    write_files(work / "examples", **files, **{"hs-train": posts, "hs-dev": posts})
 
 
 def test_the_checker_starts_from_a_trained_detector_cut_to_english(tmp_path, trained, written):

@@ -21,8 +21,8 @@ _WEAKNESSES = [
     "abuse can be missed. Let a person make any decision that affects someone.",
     "It misses much abuse: in several public test sets, about four offensive posts in ten. “Not offensive” means only "
     "that the model found nothing. It also flags some harmless posts, and more of the long ones.",
-    "The masked text can keep an insult. The stereotype checker can accuse a post that rejects a stereotype or only "
-    "shares its words.",
+    "The masked text can keep an insult. The stereotype checker misses many hints, can misread a post that rejects a "
+    "stereotype, and often suggests one for a joke or a rude post that attacks no group.",
     "Someone who tries can get past it with new spellings, code words or pictures. Targets are right less often than "
     "verdicts.",
     "It learnt from labelled web posts and carries their biases, such as against dialects.",
