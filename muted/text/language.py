@@ -92,12 +92,13 @@ def is_mostly_foreign(text: str, lexicon: Lexicon | None, languages: Collection[
 def is_wholly_foreign(text: str, lexicon: Lexicon, languages: Collection[str]) -> bool:
     """Whether `text` is in another language of Latin letters, and holds no rude word and no clause of `languages`."""
     prose = _prose(text)
+    if _OTHER_LETTER.search(prose) or not lexicon.watched.isdisjoint(_LATIN_WORD.findall(prose.lower())):
+        return False
     words = _plain_words(prose)
-    if not _is_mostly_strange(words, lexicon, languages) or _OTHER_LETTER.search(prose):
+    if not _is_mostly_strange(words, lexicon, languages):
         return False
     strange = [_is_strange(word[:_LONGEST_WORD], lexicon) for word in words]
-    has_a_clause = any(not any(strange[start : start + _CLAUSE]) for start in range(len(words) - _CLAUSE + 1))
-    return not has_a_clause and lexicon.watched.isdisjoint(_LATIN_WORD.findall(prose.lower()))
+    return all(any(strange[start : start + _CLAUSE]) for start in range(len(words) - _CLAUSE + 1))
 
 
 @cache
