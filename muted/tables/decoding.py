@@ -92,8 +92,10 @@ class Text:
     def _stream(self) -> Iterator[io.TextIOWrapper]:
         try:
             yield io.TextIOWrapper(self.source.unpacked(), self.encoding, "muted.mark", newline="")
-        except UnicodeError as error:
-            raise MutedError(f"{self.name} is not {self.encoding} ({error}). Give another --encoding.") from None
+        except UnicodeError:
+            raise MutedError(
+                f"{self.name} is not {self.encoding}, or lacks its byte order mark. Give another --encoding."
+            ) from None
 
 
 def _checked(encoding: str) -> str:
