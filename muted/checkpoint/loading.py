@@ -3,6 +3,7 @@
 import json
 import os
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +65,7 @@ class Checkpoint:
         encoder = Encoder(own_copy, longest=longest, window=min(longest, settings.window), normaliser=None)
         return cls(folder or Path(), config, encoder, replace(settings, languages=languages_of(folder, own_copy)))
 
-    @property
+    @cached_property
     def labels(self) -> tuple[str, ...]:
         names = self.config.get("id2label") or {0: "LABEL_0", 1: "LABEL_1"}
         return tuple(names[index] for index in sorted(names, key=int))

@@ -34,3 +34,22 @@ class Runtime(ABC):
     def saliency(self, windows: Sequence[Window], classes: Sequence[int]) -> list[np.ndarray]:
         """For each token, the L2 norm of its word embedding times the gradient of the logit of the window's class."""
         raise NotImplementedError
+
+
+def chunked(groups: Iterable[Sequence[Window]], windows: int) -> Iterator[list[Sequence[Window]]]:
+    """Whole groups, until they hold that many windows. An empty one counts too, so that reading ahead has an end."""
+    chunk: list[Sequence[Window]] = []
+    count = 0
+    for group in groups:
+        chunk.append(group)
+        if (count := count + max(1, len(group))) >= windows:
+            yield chunk
+            chunk, count = [], 0
+    if chunk:
+        yield chunk
+
+
+def regrouped(outputs: dict[int, Output], groups: Sequence[Sequence[Window]]) -> Iterator[list[Output]]:
+    """Hands over `outputs`, which are numbered by their window's place among all those of `groups`."""
+    in_order = (outputs.pop(index) for index in range(len(outputs)))
+    return ([next(in_order) for _ in group] for group in groups)

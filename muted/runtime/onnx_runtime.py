@@ -4,8 +4,8 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
-from itertools import chain, islice
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -18,11 +18,44 @@ from muted.checkpoint.locate import loading
 from muted.checkpoint.settings import ONNX_FILE
 from muted.errors import MutedError
 from muted.forking import delaying_forks
-from muted.runtime.base import Output, Runtime
+from muted.runtime.base import Output, Runtime, chunked, regrouped
 from muted.text.encoding import Window
 
-_AHEAD_PER_THREAD = 8
+# In windows. Long spells of one kind of work keep a core's cache warm.
+_CHUNK, _CHUNK_A_THREAD = 64, 8
 _SHORT_POST_TOKENS = 256
+
+
+class _Chunk:
+    """Windows that helping threads work through while the caller prepares the next. Then the caller joins in.
+
+    So there are no more threads than cores. One more would often be put to sleep while it holds Python's lock.
+    """
+
+    def __init__(self, groups: list[Sequence[Window]], run: Callable[[Window], Output]) -> None:
+        self.waiting = deque(enumerate(chain.from_iterable(groups)))
+        self._groups, self._run = groups, run
+        self._helpers: list[Future[None]] = []
+        self._outputs: dict[int, Output] = {}
+
+    def start(self, pool: ThreadPoolExecutor, helpers: int) -> None:
+        # For one short post, as a server gets them, starting threads is a fair part of the work.
+        if len(self._groups) > 1 or sum(len(window.ids) for window in self._groups[0]) > _SHORT_POST_TOKENS:
+            self._helpers = [pool.submit(self._work) for _ in range(min(helpers, len(self.waiting)))]
+
+    def finish(self) -> Iterator[list[Output]]:
+        self._work()
+        for helper in self._helpers:
+            helper.result()
+        return regrouped(self._outputs, self._groups)
+
+    def _work(self) -> None:
+        while True:
+            try:
+                index, window = self.waiting.popleft()
+            except IndexError:
+                return
+            self._outputs[index] = self._run(window)
 
 
 class OnnxRuntime(Runtime):
@@ -51,32 +84,27 @@ class OnnxRuntime(Runtime):
 
     def stream(self, groups: Iterable[Sequence[Window]], *, attention: bool = False) -> Iterator[list[Output]]:
         names = [*self._names, "attention"] if attention else self._names
-        groups = iter(groups)
-        first = list(islice(groups, 2))
-        if len(first) == 1 and sum(len(window.ids) for window in first[0]) <= _SHORT_POST_TOKENS:
-            # For one short post, as a server gets them, starting threads is a fair part of the work.
-            yield [self._run(window, names) for window in first[0]]
-            return
+        run = partial(self._run, names=names)
         # A pool for each stream, as threads kept in the runtime would be missing in a forked process.
-        pool = ThreadPoolExecutor(self.threads)
-        running: deque[list[Future[Output]]] = deque()
+        pool = ThreadPoolExecutor(max(1, self.threads - 1))
+        running: deque[_Chunk] = deque()
         try:
-            for group in chain(first, groups):
-                running.append([pool.submit(self._run, window, names) for window in group])
-                while len(running) > 1 and sum(len(futures) or 1 for futures in running) > self._ahead:
-                    yield [future.result() for future in running.popleft()]
-            while running:
-                yield [future.result() for future in running.popleft()]
+            for chunk in chunked(groups, max(_CHUNK, _CHUNK_A_THREAD * self.threads)):
+                running.append(_Chunk(chunk, run))
+                running[-1].start(pool, self.threads - 1)
+                if len(running) > 1:
+                    yield from running[0].finish()
+                    running.popleft()
+            if running:
+                yield from running[0].finish()
         finally:
+            for unfinished in running:
+                unfinished.waiting.clear()
             pool.shutdown(cancel_futures=True)
 
     def saliency(self, windows: Sequence[Window], classes: Sequence[int]) -> list[np.ndarray]:
         """An export has no gradients, so the same weights are loaded in torch when those are first wanted."""
         return self._torch().saliency(windows, classes)
-
-    @property
-    def _ahead(self) -> int:
-        return _AHEAD_PER_THREAD * self.threads
 
     @delaying_forks()
     def _run(self, window: Window, names: list[str]) -> Output:

@@ -12,7 +12,7 @@ from muted.checkpoint.files import as_one_folder
 from muted.checkpoint.locate import loading
 from muted.errors import MutedError
 from muted.forking import delaying_forks
-from muted.runtime.base import Output, Runtime
+from muted.runtime.base import Output, Runtime, chunked, regrouped
 from muted.runtime.network import Network
 from muted.text.encoding import Window
 
@@ -40,15 +40,8 @@ class TorchRuntime(Runtime):
             return cls(Network.load(folder), device)
 
     def stream(self, groups: Iterable[Sequence[Window]], *, attention: bool = False) -> Iterator[list[Output]]:
-        waiting: list[Sequence[Window]] = []
-        count = 0
-        for group in groups:
-            waiting.append(group)
-            count += max(1, len(group))
-            if count >= self._ahead:
-                yield from self._run(waiting, attention)
-                waiting, count = [], 0
-        yield from self._run(waiting, attention)
+        for chunk in chunked(groups, self._ahead):
+            yield from self._run(chunk, attention)
 
     def saliency(self, windows: Sequence[Window], classes: Sequence[int]) -> list[np.ndarray]:
         scores: dict[int, np.ndarray] = {}
@@ -86,9 +79,7 @@ class TorchRuntime(Runtime):
                     arrays["tags"][row, :length] if "tags" in arrays else None,
                     arrays["attention"][row, :length, :length] if attention else None,
                 )
-        in_order = (outputs.pop(index) for index in range(len(windows)))
-        for group in groups:
-            yield [next(in_order) for _ in group]
+        return regrouped(outputs, groups)
 
     def _batches(self, windows: Sequence[Window]) -> Iterator[list[int]]:
         """Indices of windows of like length, longest first, so that little is padding."""
