@@ -18,8 +18,11 @@ from muted.text.function_words import (
     CONJUNCTIONS,
     GREETINGS,
     NOBODY,
+    OPENING_PRONOUNS,
     PERSONS,
     POSSESSIVES,
+    PREDICATE_WORDS,
+    PRONOUNS,
 )
 
 _ENDS_CLAUSE = regex.compile(r"[,;:!?\n。、，！？；،؟।…—–]|\.\s|\s-\s")
@@ -27,6 +30,7 @@ _WITHIN_PHRASE = regex.compile(r"\p{Zs}{0,2}|[-'’./・·]|(?<=\b(?:\p{Lu}|Mrs?
 # Logits. The second is what it takes to be one's own target without an article.
 _WEAKEST_LINK, _OWN_LINK = -3.0, -0.5
 _MOST_ATTRIBUTES = 2
+_NO_HEADS, _OUTSIDE_PHRASES = NOBODY | PREDICATE_WORDS, GREETINGS | PREDICATE_WORDS
 # In clauses crossed. The links tell who is a target far better than whose.
 _TAKEN = 3
 
@@ -42,7 +46,7 @@ class Neighbourhood:
         self.marked = marked[view.words]
         seen, bounds = body.encoding.seen, body.encoding.word_bounds[view.words].tolist()
         self.typed = [seen[start:end] for start, end in bounds]
-        self.words = [word.lower() for word in self.typed]
+        self.words = [word.lower().replace("’", "'") for word in self.typed]
         gaps = [(bounds[index - 1][1], bounds[index][0]) for index in range(1, len(bounds))]
         # Both are about the gap before each word.
         self.joined, stops = [False], [False]
@@ -64,19 +68,21 @@ class Neighbourhood:
         # The tagger shares its belief out between two people that a post names.
         if sigmoid(np.sort(self.links)[-2:]).sum() < self.settings.target_threshold:
             return None
-        found = self._person_within() or (self._own_phrase() if (head := self._head()) is None else self._phrase(head))
+        head = self._head()
+        found = self._person_within(head) or (self._own_phrase() if head is None else self._phrase(head))
         return None if found is None else slice(self.offset + found.start, self.offset + found.stop)
 
-    def _person_within(self) -> range | None:
-        """The `you` of a span such as `kill you`."""
-        persons = [index for index in self.own if self.words[index] in PERSONS and self.links[index] >= _WEAKEST_LINK]
+    def _person_within(self, head: int | None) -> range | None:
+        """The `you` of a span such as `kill you`, unless `head` is likelier to name that person."""
+        least = _WEAKEST_LINK if head is None else self.links[head]
+        persons = [index for index in self.own if self.words[index] in PERSONS and self.links[index] >= least]
         return range(persons[0], persons[0] + 1) if persons else None
 
     def _head(self) -> int | None:
         """The likeliest word of the target, if the text names one apart from the span."""
         best, best_score = None, -np.inf
         for index in np.flatnonzero(self.links >= _WEAKEST_LINK).tolist():
-            if index not in self.own and self.words[index] not in NOBODY and not self._introduces_span(index):
+            if index not in self.own and self.words[index] not in _NO_HEADS and not self._introduces_span(index):
                 score = self.links[index] - self._remoteness(index)
                 best, best_score = (index, score) if score > best_score else (best, best_score)
         own = self.links[self.own.start : self.own.stop].max()
@@ -131,10 +137,13 @@ class Neighbourhood:
 
     def _continues(self, index: int, gap: int) -> bool:
         inside = 0 <= index < len(self.words) and index not in self.own
-        if not inside or not self.joined[gap] or self.conjunctions[index] or self.words[index] in GREETINGS:
+        if not inside or not self.joined[gap] or self.conjunctions[index] or self.words[index] in _OUTSIDE_PHRASES:
+            return False
+        left, right = self.words[gap - 1 : gap + 1]
+        if left in PRONOUNS or (left != "of" and (right in PRONOUNS or right in OPENING_PRONOUNS)):
             return False
         # A handle is a whole name, and the rest of a phrase is no insult unless its head is.
-        alone = any(word.startswith("@") for word in self.words[gap - 1 : gap + 1])
+        alone = left.startswith("@") or right.startswith("@")
         return not alone and self.marked[gap - 1] == self.marked[gap]
 
     def _is_determiner(self, index: int) -> bool:

@@ -39,3 +39,15 @@ PERSONS = _words(
     vocês voi jij jou jullie dig cię ciebie tě tebe ты тебя тебе вас ти sen seni sana kamu lu mày أنت انت तू तुम तुझे
     너 お前 你 你们"""
 )
+# Each is a whole noun phrase, but for one such as "some of them".
+PRONOUNS = _words(
+    """i i'm i've i'll i'd me he he's him she she's it's that's we're they they're they've they'll you're youre you've
+    you'll"""
+)
+# These may go on, as in "you people".
+OPENING_PRONOUNS = _words("you u y'all yall we them")
+# A noun phrase ends before these.
+PREDICATE_WORDS = _words(
+    """is are was were be been being isn't aren't ain't has have had does did don't would should could got get not who
+    which when if so really just like"""
+)

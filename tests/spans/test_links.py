@@ -7,7 +7,7 @@ import pytest
 
 from muted.checkpoint.settings import Settings
 from muted.training.tuning import with_settings
-from tests.stub_detector import stub_detector
+from tests.stub_detector import KEYWORDS, stub_detector
 
 
 def targets(text, languages=None, **links):
@@ -54,9 +54,20 @@ def test_two_insults_may_share_a_target():
         ("@ann @tom is an idiot", {"@ann": 0, "@tom": 0}, "@tom"),
         ("Karen is an idiot", {"Karen": -1.5, "idiot": 0}, "Karen"),
         ("Look at that idiot", {"that": -1, "idiot": -2}, "that idiot"),
+        ("This is such an idiot", {"This": 0, "is": 0.5}, "This"),
+        ("bro she’s an idiot", {"bro": 0, "she’s": 1}, "she’s"),
+        ("those who vote are vermin", {"those": 0, "who": 0, "vote": -1}, "those"),
+        ("Tell Tom you people are vermin", {"Tom": 0, "you": 1, "people": 1}, "you people"),
+        ("some of them are vermin", {"some": 0, "of": 0, "them": 1}, "some of them"),
         ("idiot", {"idiot": 2}, None),
         ("Tom is an idiot", {}, None),
     ],
 )
 def test_the_target_is_the_whole_phrase_that_names_the_person(text, links, target):
     assert targets(text, **links) == [target]
+
+
+def test_a_name_wins_over_the_pronoun_in_a_span_if_its_link_is_stronger(monkeypatch):
+    monkeypatch.setitem(KEYWORDS, "you", {"offensive": 0.9})
+    assert targets("Ann, we kill you", Ann=0, you=-1) == ["Ann"]
+    assert targets("Ann, we kill you", Ann=-1, you=0) == ["you"]
