@@ -61,6 +61,7 @@ def test_only_the_offending_sentence_counts(detector, sentences):
     [
         ["今日は会議があります。", "お前は本当に馬鹿だな。", "明日は晴れるでしょう。", "また来週会いましょう。"],
         ["Work starts in May.", "I will see Dr. Lee then.", "so we wait for it.", 'She said "Stop it. Now." to me.'],
+        ["Stay away from me.", "Schools open in may.", "we got no. 5 then.", "Ask Gen. Lee about it."],
         ["Он жил на ул. Ленина.", "Там жил А. С. Пушкин.", "Ты этого не знаешь.", "Мы придём завтра."],
         ["आज मौसम अच्छा है।", "तुम कल आना |", "हम घर पर हैं|", "फिर मिलते हैं।"],
     ],
@@ -73,6 +74,11 @@ def test_lines_end_sentences_unless_they_were_wrapped(detector):
     wrapped = "This sentence is long enough to have been wrapped by an\neditor at some column."
     parts = ["A heading of some words", wrapped, "the first of the items", "the second of the items"]
     assert texts(detector.analyze("\n".join(parts))) == parts
+
+
+def test_a_quotation_of_few_but_long_sentences_hides_none(detector):
+    long = NEWS.replace(". ", " and the many other things that had been left over from the year before. ")
+    assert texts(detector.analyze(f'"{long}You are an idiot. {long}"'), offensive=True) == ["You are an idiot."]
 
 
 def test_a_long_quotation_hides_no_sentence(detector):
