@@ -10,10 +10,18 @@ from muted import Muted
 from muted.checkpoint.locate import FAST_DETECTOR
 
 
+class Numbered(int):
+    """A window that is its own output."""
+
+    ids = range(20)
+
+
+def windows(numbers):
+    return list(map(Numbered, numbers))
+
+
 @pytest.fixture
 def runtime(monkeypatch):
-    """Its windows are numbers, each of which is its own output."""
-
     def run(window, names):
         time.sleep(0.0005)
         runtime.runs.append(threading.get_ident())
@@ -30,7 +38,7 @@ def runtime(monkeypatch):
 @pytest.mark.parametrize("threads", [1, 3])
 def test_outputs_keep_their_order_and_the_caller_is_one_of_the_threads(runtime, threads):
     numbers, runtime.threads = count(), threads
-    groups = [list(islice(numbers, size)) for size in [0, 3, 200, 0, 1, 7] * 3]
+    groups = [windows(islice(numbers, size)) for size in [0, 3, 200, 0, 1, 7] * 3]
     assert list(runtime.stream(groups)) == groups
     assert threading.get_ident() in runtime.runs
     assert len(set(runtime.runs)) == threads
@@ -38,11 +46,11 @@ def test_outputs_keep_their_order_and_the_caller_is_one_of_the_threads(runtime, 
 
 def test_a_failure_in_any_thread_reaches_the_caller(runtime):
     with pytest.raises(ValueError, match="broken"):
-        list(runtime.stream([[-1], list(range(100)), [1]]))
+        list(runtime.stream([windows(range(-1, 100)), windows([1])]))
 
 
 def test_a_stream_that_is_left_drops_the_rest_of_its_work(runtime):
-    stream = runtime.stream([list(range(64)), list(range(50_000))])
+    stream = runtime.stream([windows(range(64)), windows(range(50_000))])
     next(stream)
     stream.close()
     assert len(runtime.runs) < 50_000
