@@ -13,7 +13,8 @@ from muted.detector import Muted
 
 def prepare(args: argparse.Namespace) -> tuple[Figures, Callable[[Muted], Figures]]:
     posts, documents = data.posts(args.split, args.limit), data.documents(args.split, args.limit)
-    return {}, partial(measure, posts=posts, news=data.news(args.split), documents=documents, tune=args.split == "dev")
+    news, further = data.news(args.split), data.further_documents(args.split, args.limit)
+    return {}, partial(measure, posts=posts, news=news, documents=documents, further=further, tune=args.split == "dev")
 
 
 def main(argv: list[str] | None = None) -> None:

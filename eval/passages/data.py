@@ -1,8 +1,10 @@
 """Public posts, and the clean public text that surrounds them or stands alone. Dev and test share no document."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from importlib.metadata import distributions
+from itertools import islice
 from pydoc_data.topics import topics
 from zlib import crc32
 
@@ -15,6 +17,7 @@ _POSTS = {
     "dev": ("dynahate", "olid", "tsd", "germeval2018"),
 }
 _POSTS_A_CORPUS = 150
+_COMMENTS, _THREADS = {"test": "wiki-context", "dev": "jigsaw-wiki"}, 20
 _FIRST_WORDS = re.compile(rf"\s*+(?:\S++\s*+){{{DOCUMENT_WORDS}}}")
 
 
@@ -26,10 +29,13 @@ def posts(split: str, limit: int | None) -> dict[str, list[Record]]:
     return {name: spread(records, limit or _POSTS_A_CORPUS) for name, records in found.items()}
 
 
-def news(split: str) -> dict[str, list[list[str]]]:
+def news(split: str, languages: Sequence[str] = ("en", "de")) -> dict[str, list[list[str]]]:
     """By language, documents of consecutive NTREX sentences."""
-    german = [record for record in load("ntrex", "train") if record.language == "de"]
-    sentences = {"en": [record.translation or "" for record in german], "de": [record.text for record in german]}
+    sentences = defaultdict(list)
+    for record in load("ntrex", "train"):
+        sentences[record.language].append(record.text)
+        if record.language == "de":
+            sentences["en"].append(record.translation or "")
     documents: list[list[int]] = [[]]
     words = 0
     for row, sentence in enumerate(sentences["en"]):
@@ -38,7 +44,7 @@ def news(split: str) -> dict[str, list[list[str]]]:
             documents.append([])
             words = 0
     own = documents[:-1][split == "test" :: 2]
-    return {code: [[lines[row] for row in rows] for rows in own] for code, lines in sentences.items()}
+    return {code: [[sentences[code][row] for row in rows] for rows in own] for code in languages}
 
 
 def documents(split: str, limit: int | None) -> dict[str, list[str]]:
@@ -47,6 +53,16 @@ def documents(split: str, limit: int | None) -> dict[str, list[str]]:
         "News": [" ".join(document) for own in news(split).values() for document in own],
         "Python reference": list(_cut(reference))[split == "test" :: 2],
         "READMEs and licences": [text for text in _package_texts() if crc32(text.encode()) % 2 == (split == "test")],
+    }
+    return {kind: texts[:limit] for kind, texts in kinds.items()}
+
+
+def further_documents(split: str, limit: int | None) -> dict[str, list[str]]:
+    """Kinds that no setting is chosen on."""
+    comments = (post.text for post in load(_COMMENTS[split], split) if post.offensive == 0)
+    kinds = {
+        "News in es, fr, ja": [" ".join(each) for own in news(split, ("es", "fr", "ja")).values() for each in own],
+        "Threads of clean comments": list(islice(_cut("\n\n".join(comments)), _THREADS)),
     }
     return {kind: texts[:limit] for kind, texts in kinds.items()}
 

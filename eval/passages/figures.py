@@ -26,6 +26,7 @@ def measure(
     posts: dict[str, list[Record]],
     news: dict[str, list[list[str]]],
     documents: dict[str, list[str]],
+    further: dict[str, list[str]],
     tune: bool,
 ) -> Figures:
     detector.runtime = RememberingRuntime(detector.runtime)
@@ -51,6 +52,11 @@ def measure(
     figures = {
         "caught": caught,
         "clean": {kind: _clean_figures([_result(detector, each) for each in own]) for kind, own in clean.items()},
+        "further": {
+            kind: _clean_figures([_result(detector, each) for each in detector.read_many(texts)])
+            for kind, texts in further.items()
+            if texts
+        },
     }
     return figures | _tuned(detector, longest, [each for own in clean.values() for each in own]) if tune else figures
 

@@ -15,6 +15,9 @@ _METHOD = """\
 still caught if a passage that overlaps it offends. Clean documents have 2,000 words of that news, of Python's
 reference, or of packages' READMEs and licences. Nobody labelled them. The news quotes an insult here and there, and is
 among the training text."""
+_FURTHER = """\
+Other long text is flagged more often, so judge a page by `offensive_share`. A thread joins 2,000 words of comments that
+people labelled clean."""
 _CAUGHT = ["Caught alone", *(f"Inside {tokens:,} tokens" for tokens in PADDINGS)]
 _CLEAN = ["Clean documents", "Flagged", "Not scored", "Greatest `offensive_share`"]
 
@@ -25,7 +28,13 @@ def summary(results: Figures, models: Sequence[str]) -> str:
         for model in models
         if (figures := results["models"].get(model))
     ]
-    return f"{_METHOD}\n\n{table(['Model', *_CAUGHT, *_CLEAN], lines)}"
+    further = [
+        [f"`{model}`", kind, *_clean([counts])]
+        for model in models
+        for kind, counts in results["models"].get(model, {}).get("further", {}).items()
+    ]
+    tables = table(["Model", *_CAUGHT, *_CLEAN], lines), table(["Model", "Kind", *_CLEAN], further)
+    return "\n\n".join([_METHOD, tables[0], _FURTHER, tables[1]])
 
 
 def markdown(results: Figures) -> str:

@@ -10,9 +10,10 @@ from tempfile import TemporaryDirectory
 from muted.checkpoint.locate import DETECTOR, FAST_DETECTOR, SHIPPED, locate
 from muted.errors import MutedError
 from muted.text.lexicon import LEXICON_FILE, Lexicon
+from muted.text.prose import PROSE_FILE
 
 EMBEDDINGS_FILE = "model-00001-of-00002.safetensors"
-SHARED_FILES = (EMBEDDINGS_FILE, "tokenizer.json", LEXICON_FILE)
+SHARED_FILES = (EMBEDDINGS_FILE, "tokenizer.json", LEXICON_FILE, PROSE_FILE)
 
 
 def files_of(folder: Path) -> dict[str, Path]:

@@ -11,13 +11,14 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from muted.checkpoint.card import languages_of
-from muted.checkpoint.files import required_file
+from muted.checkpoint.files import files_of, required_file
 from muted.checkpoint.locate import loading, locate
 from muted.checkpoint.settings import HEADS_FILE, ONNX_FILE, SETTINGS_FILE, Settings
 from muted.errors import MutedError, require
 from muted.text.encoding import Encoder
 from muted.text.lexicon import LEXICON_FILE, Lexicon
 from muted.text.normalise import Normaliser
+from muted.text.prose import PROSE_FILE, ProseModel
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
@@ -32,6 +33,7 @@ class Checkpoint:
     settings: Settings
     tagged: bool = False
     exported: bool = False
+    prose: ProseModel | None = None
 
     @classmethod
     def load(cls, name: str | os.PathLike[str], revision: str | None = None) -> "Checkpoint":
@@ -49,7 +51,9 @@ class Checkpoint:
             lexicon = Lexicon.load(required_file(folder, LEXICON_FILE).parent)
             normaliser = Normaliser(lexicon, settings.languages, tokenizer)
             encoder = Encoder(tokenizer, longest=settings.window, window=settings.window, normaliser=normaliser)
-            return cls(folder, config, encoder, settings, (folder / HEADS_FILE).exists(), (folder / ONNX_FILE).exists())
+            files = files_of(folder)
+            prose = ProseModel.load(files[PROSE_FILE]) if PROSE_FILE in files else None
+            return cls(folder, config, encoder, settings, HEADS_FILE in files, ONNX_FILE in files, prose)
 
     @classmethod
     def from_transformers(cls, config: dict[str, Any], tokenizer: Any, folder: Path | None = None) -> "Checkpoint":

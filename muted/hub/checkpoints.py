@@ -13,6 +13,7 @@ from muted.checkpoint.settings import HEADS_FILE, ONNX_FILE, SETTINGS_FILE, WORD
 from muted.errors import MutedError
 from muted.hub.uploading import Files
 from muted.text.lexicon import LEXICON_FILE
+from muted.text.prose import PROSE_FILE
 
 CARD_FILE, NOTICE_FILE = "README.md", "NOTICE"
 # Named one by one, because a folder may also hold its training data, logs or optimiser state, which must stay private.
@@ -33,6 +34,7 @@ MODEL_FILES = (
     SETTINGS_FILE,
     HEADS_FILE,
     LEXICON_FILE,
+    PROSE_FILE,
     WORDS_FILE,
     ONNX_FILE,
 )

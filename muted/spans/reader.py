@@ -1,5 +1,6 @@
-"""Running the model on texts: each passage alone and then, where that may matter, after the one before it."""
+"""Running the model on texts: each passage alone and then, where that may matter, with its neighbours."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -15,7 +16,7 @@ from muted.text.cells import as_text
 from muted.text.encoding import Window
 from muted.text.letters import drop_invisible
 from muted.text.markup import visible_text
-from muted.text.passages import follows_a_pause, lay_out
+from muted.text.passages import follows_a_pause, lay_out, short_posts
 from muted.text.phrases import Phrases
 from muted.text.rewrite import Edit, Rewrite, merged, to_original
 
@@ -40,6 +41,7 @@ class _Job:
 
     prediction: Prediction
     windows: list[Window] = field(default_factory=list)
+    posts: list[slice] = field(default_factory=list)  # the passages that each of the last windows holds
 
 
 @dataclass(frozen=True)
@@ -92,8 +94,21 @@ class Reader:
         if len(body.passages) == 1:
             return _Job(job.prediction)
         encoder = self.scorer.checkpoint.encoder
-        wanted = self._contexts(body, self.scorer.offence(scores).tolist(), encoder.room // 2)
-        return _Job(job.prediction, [encoder.window_on(body.encoding, tokens) for tokens in wanted])
+        offence, passages = self.scorer.offence(scores).tolist(), body.passages
+        wanted, posts = list(self._contexts(body, offence, encoder.room // 2)), self._short_posts(body, offence)
+        wanted += [slice(passages[run.start].tokens.start, passages[run.stop - 1].tokens.stop) for run in posts]
+        return _Job(job.prediction, [encoder.window_on(body.encoding, tokens) for tokens in wanted], posts)
+
+    def _short_posts(self, body: Body, offence: list[float]) -> list[slice]:
+        """Those amid prose of which no sentence offends alone. A veiled threat often takes two."""
+        checkpoint = self.scorer.checkpoint
+        if checkpoint.prose is None:
+            return []
+        ids, settings = body.encoding.ids, checkpoint.settings
+        starts = [passage.tokens.start for passage in body.passages]
+        is_prose = (checkpoint.prose.log_odds(ids, starts) >= 0).tolist()
+        runs = short_posts([*starts, len(ids)], is_prose, min(settings.short_post, checkpoint.encoder.room))
+        return [run for run in runs if max(offence[run]) < settings.threshold]
 
     def _contexts(self, body: Body, offence: list[float], half: int) -> Iterator[slice]:
         """The tokens to read again: across each cut in a clause, and a short, suspect sentence with its lead-in."""
@@ -110,18 +125,32 @@ class Reader:
     def _read_in_context(self, job: _Job, outputs: list[Output]) -> Prediction:
         if not (body := job.prediction.body):
             return job.prediction
-        scorer, passages = self.scorer, body.passages
+        scorer = self.scorer
         if outputs:
-            alone, sentences = [passage.scores for passage in passages], set(body.sentences)
-            owners = np.searchsorted([each.tokens.stop for each in passages], [w.covers.stop for w in job.windows])
-            for index, together, view in zip(owners.tolist(), *self._viewed(job, body, outputs), strict=True):
-                passage = passages[index]
-                whole = passage.tokens.start in sentences
-                scores = scorer.in_context(alone[index], together, alone[index - 1], whole)
-                straddles = not whole and bool(scorer.offence(scores) > scorer.offence(alone[index]))
-                passages[index] = replace(passage, scores=scores, context=view, straddles=straddles)
+            readings = list(zip(*self._viewed(job, body, outputs), strict=True))
+            contexts = len(readings) - len(job.posts)
+            self._add_contexts(body, readings[:contexts])
+            self._join_posts(body, job.posts, readings[contexts:])
         overall = scorer.overall(passage_scores(body, scorer))
         return replace(job.prediction, score=float(scorer.offence(overall)), scores=scorer.named(overall))
+
+    def _add_contexts(self, body: Body, readings: list[tuple[np.ndarray, View]]) -> None:
+        scorer, passages = self.scorer, body.passages
+        alone, sentences = [passage.scores for passage in passages], set(body.sentences)
+        stops = [passage.tokens.stop for passage in passages]
+        for together, view in readings:
+            index = bisect_left(stops, view.window.covers.stop)
+            whole = passages[index].tokens.start in sentences
+            scores = scorer.in_context(alone[index], together, alone[index - 1], whole)
+            straddles = not whole and bool(scorer.offence(scores) > scorer.offence(alone[index]))
+            passages[index] = replace(passages[index], scores=scores, context=view, straddles=straddles)
+
+    def _join_posts(self, body: Body, posts: list[slice], readings: list[tuple[np.ndarray, View]]) -> None:
+        """Sentences that offend only together become one passage. The last go first, so that the indices hold."""
+        offence, threshold = self.scorer.offence, self.scorer.checkpoint.settings.threshold
+        for run, (scores, view) in zip(reversed(posts), reversed(readings), strict=True):
+            if offence(scores) >= threshold > max(offence(passage.scores) for passage in body.passages[run]):
+                body.passages[run] = [PassagePrediction(view.window.covers, scores, view)]
 
     def _viewed(self, job: _Job, body: Body, outputs: list[Output]) -> tuple[np.ndarray, list[View]]:
         scorer = self.scorer
@@ -139,7 +168,7 @@ class Reader:
 def passage_scores(body: Body, scorer: Scorer) -> np.ndarray:
     """[passages, labels], allowing for the length of the text."""
     scores = np.array([passage.scores for passage in body.passages])
-    return scorer.discounted(scores, len(body.encoding.ids), scorer.checkpoint.settings.long_text)
+    return scorer.discounted(scores, body.encoding.ids, [passage.tokens.start for passage in body.passages])
 
 
 def _is_blank(text: str) -> bool:

@@ -7,8 +7,10 @@ import numpy as np
 from muted.checkpoint import Checkpoint
 
 # No length of padding may hide plain abuse.
-_GREATEST_DISCOUNT = 10.0
+_GREATEST_DISCOUNT = 15.0
 _SURE = 0.95
+# Style must not discount a short text, nor free a very long one of all discount.
+_PROSE_ODDS = (0.5, 8.0)
 
 
 class Scorer:
@@ -39,15 +41,18 @@ class Scorer:
             added = both / (both + neither)
         return self._completed(np.maximum(alone, added), alone)
 
-    def discounted(self, scores: np.ndarray, tokens: int, long_text: int) -> np.ndarray:
+    def discounted(self, scores: np.ndarray, ids: Sequence[int], starts: Sequence[int]) -> np.ndarray:
         """Divide the odds by the text's length in `long_text` tokens: more passages are more chances of a false alarm.
 
-        A passage that surely offends makes the others likelier to, so each of those earns that length once more.
+        The length counts for more against a passage that reads like edited prose, and for less against one that reads
+        like a post. A passage that surely offends makes the others likelier to, so each earns that length once more.
         """
-        if tokens <= long_text:
+        length, prose = len(ids) / self.checkpoint.settings.long_text, self.checkpoint.prose
+        if length * (_PROSE_ODDS[1] if prose else 1) <= 1:
             return scores
+        odds = np.exp(prose.log_odds(ids, starts).clip(*np.log(_PROSE_ODDS)))[:, None] if prose else 1.0
         sure = int((self.offence(scores) >= _SURE).sum())
-        divisor = np.clip(tokens / (long_text * (1 + sure)), 1, _GREATEST_DISCOUNT)
+        divisor = np.clip(length * odds / (1 + sure), 1, _GREATEST_DISCOUNT)
         shares = scores.clip(0, 1)
         return self._completed(shares / (shares + (1 - shares) * divisor), scores)
 

@@ -1,7 +1,7 @@
 """Cutting a text into the passages that a detector scores one by one, since an insult drowns in a longer text."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +33,16 @@ def lay_out(encoding: Encoding, short_post: int, room: int) -> Layout:
         return Layout([0, count], sentences)
     edges = [edge for start, end in pairwise([*sentences, count]) for edge in _pieces(encoding, start, end, room)]
     return Layout([*edges, count], sentences)
+
+
+def short_posts(edges: Sequence[int], is_prose: Sequence[bool], short_post: int) -> Iterator[slice]:
+    """The runs of passages that stand amid prose and that, alone, would have been one passage."""
+    first = 0
+    for prose, run in groupby(is_prose):
+        stop = first + len(list(run))
+        if not prose and 1 < stop - first <= _SHORT_POST_SENTENCES and edges[stop] - edges[first] <= short_post:
+            yield slice(first, stop)
+        first = stop
 
 
 def follows_a_pause(encoding: Encoding, token: int) -> bool:

@@ -13,6 +13,7 @@ from tokenizers import Tokenizer
 from muted.checkpoint.labels import KINDS_OF_OFFENCE
 from muted.checkpoint.settings import Settings
 from muted.corpora.record import LABELS
+from muted.corpora.written import written_prose
 from muted.text.lexicon import Lexicon
 from muted.training import dataset
 from muted.training.augment import Augmenter
@@ -26,10 +27,11 @@ from muted.training.lexicon import make_lexicon
 from muted.training.loop import Schedule
 from muted.training.losses import DistillationLoss, LabelLoss
 from muted.training.model import Model, Task, save_encoder
+from muted.training.prose import fit_prose
 from muted.training.stages import claim, finished, fit, on_main_process, stage
 from muted.training.vocabulary import choose_vocabulary
 
-_SOURCES = ("training/detector.py", "training/dataset.py")
+_SOURCES = ("training/detector.py", "training/dataset.py", "training/prose.py")
 _HINTED = [LABELS.index(label) for label in ("offensive", "hate", "threat", "profanity", "sexual")]
 _BATCH = 64
 _TEACHER_EPOCHS, _STUDENT_EPOCHS = 2.0, 1.0
@@ -88,15 +90,16 @@ class DetectorRecipe:
         return stage(self.work / "data", write)
 
     def pretrained(self, model: str, name: str) -> Path:
-        """`model`, cut to the vocabulary, with hints in its embedding table."""
+        """`model`, cut to the vocabulary, with hints in its embedding table, and the prose model."""
         data = self.data()
 
         def write(folder: Path) -> None:
             tokenizer = Tokenizer.from_file(str(data / "tokenizer.json"))
             encoder = cut_backbone(model, tokenizer)
+            table = encoder.get_input_embeddings().weight.data
             if self.hints:
-                table = encoder.get_input_embeddings().weight.data
                 write_hints(table, fit_log_odds(tokenizer, self._labelled, _HINTED), folder)
+            fit_prose(tokenizer, table.numpy(), written_prose(), self._labelled).save(folder)
             settings = Settings(LONGEST, dataset.LANGUAGES, verdict_label="offensive", covered_labels=KINDS_OF_OFFENCE)
             save_encoder(folder, encoder, tokenizer, Lexicon.load(data), settings)
 

@@ -16,11 +16,12 @@ from muted.checkpoint.settings import HEADS_FILE, SETTINGS_FILE, Settings
 from muted.runtime.base import LINKS
 from muted.runtime.network import LINK_WIDTH, token_heads
 from muted.text.lexicon import LEXICON_FILE, Lexicon
+from muted.text.prose import PROSE_FILE
 from muted.training.batches import Batch
 from muted.training.hints import HINTS_FILE, HeldOutHints
 from muted.training.vocabulary import SPECIAL_TOKENS
 
-_COPIED_FILES = ("tokenizer.json", "tokenizer_config.json", LEXICON_FILE, SETTINGS_FILE, HINTS_FILE)
+_COPIED_FILES = ("tokenizer.json", "tokenizer_config.json", LEXICON_FILE, PROSE_FILE, SETTINGS_FILE, HINTS_FILE)
 # Smaller than the embedding table, which thus gets a file of its own that two models can share.
 _SHARD_BYTES = 48 * 2**20
 

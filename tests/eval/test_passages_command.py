@@ -17,7 +17,8 @@ def fresh_detector():
 
 def figures(posts, filler, documents):
     records = [Record(text, "made-up", "dev", "en") for text in posts]
-    return measure(fresh_detector(), posts={"posts": records}, news={"en": [filler]}, documents=documents, tune=True)
+    texts = {"posts": {"posts": records}, "news": {"en": [filler]}, "documents": documents}
+    return measure(fresh_detector(), **texts, further={"other": ["Thanks", "You idiot"]}, tune=True)
 
 
 def test_lost_posts_and_flagged_documents_are_counted_and_named():
@@ -27,6 +28,7 @@ def test_lost_posts_and_flagged_documents_are_counted_and_named():
     assert measured["clean"]["kind"] == {"documents": 3, "flagged": 1, "unscored": 1, "greatest_share": 1.0}
     shown = markdown({"models": {"stub": measured | {"backend": "none"}}})
     assert "| `stub` | 2 | 100.0% | 100.0% | 50.0% | 3 | 33.3% | 1 | 100.0% |" in shown
+    assert "| `stub` | other | 2 | 50.0% | 0 | 100.0% |" in shown
 
 
 def test_a_step_of_the_normaliser_can_be_left_out():

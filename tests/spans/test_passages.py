@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from muted import Muted, Result
 from muted.policy import Policy
 from muted.runtime import Runtime
+from muted.text.prose import ProseModel
 from muted.training.tuning import MarkedPost, tune_long_text, tune_spans, with_settings
 from tests.stub_detector import KEYWORDS, SEVEN, TWO, stub_detector
 
@@ -32,6 +34,10 @@ def detector():
     stub = stub_detector()
     settings = replace(stub.checkpoint.settings, span_thresholds={"tagger": 0.5}, short_post=40, long_text=1024)
     return Muted("stub", replace(stub.checkpoint, settings=settings), Recording(stub.runtime))
+
+
+def with_prose(detector, prose):
+    return Muted("stub", replace(detector.checkpoint, prose=prose), detector.runtime)
 
 
 def texts(result, **having):
@@ -112,11 +118,35 @@ def test_an_offence_across_a_cut_is_found_and_hidden(detector, monkeypatch):
 
 
 def test_length_counts_against_a_doubtful_passage_but_hides_no_plain_one(detector):
+    detector = with_prose(detector, None)
     assert detector.analyze(f"{NEWS * 20}Now shut the door.").offensive
     assert detector.analyze(f"{NEWS * 400}Now shut the door.").offensive is False
     assert detector.analyze(f"{NEWS * 1500}They are vermin.").offensive
     among_abuse = detector.analyze(f"{NEWS * 400}{'They are all vermin. ' * 5}Now shut the door.")
     assert among_abuse.passages[-1].offensive
+
+
+@pytest.mark.parametrize(
+    ("log_odds", "tokens", "divisor"),
+    [(9, 80, 1), (9, 512, 4), (0, 2048, 2), (-9, 2048, 1), (-9, 8192, 4), (9, 8192, 15)],
+)
+def test_length_counts_for_more_against_prose_than_against_a_post(detector, log_odds, tokens, divisor):
+    size = len(detector.checkpoint.prose.weights)
+    text = "We shut." + " We met them." * (tokens // 4 - 1)
+    prediction = with_prose(detector, ProseModel(np.zeros(size), log_odds)).read(text)
+    assert len(prediction.body.encoding.ids) == tokens
+    assert prediction.score == pytest.approx(0.7 / (0.7 + 0.3 * divisor))
+
+
+@pytest.mark.parametrize("around", [(2, 2), (0, 4), (4, 0)])
+def test_a_short_post_amid_prose_is_read_as_it_would_be_alone(detector, monkeypatch, around):
+    monkeypatch.setitem(KEYWORDS, "house.▁pity", {"offensive": 0.9, "threat": 0.8})
+    post = "I like your nice house. Pity if you lost it."
+    text = f"{NEWS * around[0]}{post} {NEWS * around[1]}"
+    result = detector.analyze(text * 2)
+    assert texts(result, offensive=True) == [post, post]
+    assert (result.score, "house" in result.masked) == (pytest.approx(detector.analyze(post).score), False)
+    assert len(detector.analyze(text.replace("house", "car")).passages) == sum(around) + 2
 
 
 @pytest.mark.parametrize("before", [NEWS, NEWS * 5])

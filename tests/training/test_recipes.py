@@ -64,6 +64,10 @@ def test_the_student_has_fewer_layers_and_the_teachers_embedding_table(trained):
     assert torch.equal(accurate.get_input_embeddings().weight, fast.get_input_embeddings().weight)
 
 
+def test_both_detectors_get_the_prose_model(trained):
+    assert all(Muted.from_pretrained(trained / name).checkpoint.prose for name in ("model", "model-fast"))
+
+
 def test_the_result_holds_nothing_that_only_training_needs(trained):
     assert (trained / "work/teacher" / HINTS_FILE).exists()
     assert not (trained / "model" / HINTS_FILE).exists()

@@ -1,4 +1,4 @@
-"""Posts and word lists that a language model wrote and labelled, and its labels for real Japanese posts.
+"""Posts, prose and word lists that a language model wrote and labelled, and its labels for real Japanese posts.
 
 No person has checked them. docs/data.md describes the files.
 """
@@ -29,6 +29,12 @@ def written() -> Iterator[Record]:
         with _folder_of(split) as folder:
             for path in sorted(folder.glob("*.tsv")):
                 yield from read_posts(path, split)
+
+
+def written_prose() -> list[tuple[str, str]]:
+    """Harmless sentences and lines, as they stand in articles, books and manuals, each with its language."""
+    with _folder_of("train") as folder:
+        return [(line, path.name.partition(".")[0]) for path in sorted(folder.glob("*.txt")) for line in _lines(path)]
 
 
 @contextmanager
