@@ -1,10 +1,14 @@
 """The choices that turn a prediction into a result, checked where they enter."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from muted.errors import MutedError
 from muted.text.languages import LANGUAGE_NAMES, base_language
+
+# Three letters alone, such as "eng", are likelier to be a slip for a language that is read.
+_LOCALE = re.compile(r"[a-z]{2}\Z|[a-z]{2,3}[-_][a-z0-9]{2}", re.IGNORECASE)
 
 
 class OptionError(MutedError, ValueError):
@@ -17,9 +21,9 @@ def check_choice(name: str, value: str | None, choices: Collection[str]) -> None
 
 
 def checked_language(tag: str | None, languages: Collection[str]) -> str | None:
-    """The code of a language or locale. One that only other models read is no error: its texts are not scored."""
+    """The code of a language or locale. One that the model does not read is no error: its texts are not scored."""
     code = base_language(tag) if tag else None
-    if code not in LANGUAGE_NAMES:
+    if tag and code not in LANGUAGE_NAMES and not _LOCALE.match(tag.strip()):
         check_choice("language", code, languages or LANGUAGE_NAMES)
     return code
 

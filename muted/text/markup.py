@@ -10,17 +10,17 @@ import regex
 from muted.text.rewrite import Edit, Interval, Rewrite, merged, to_original
 
 _INLINE = """a abbr b bdi bdo big cite code color del dfn em email font g-emoji i ins kbd mark nobr o:p ruby s samp size
-    small span spoiler strike strong sub sup tg-emoji tg-spoiler time tt u url user var wbr"""
+    small span spoiler strike strong sub sup tg-emoji tg-spoiler time tt u url user var wbr
+    at highlight icode ispoiler noparse plain"""
 _APART = """attach audio button embed iframe img input label link meta object option path picture q rp rt source svg
-    video"""
+    media video youtube"""
 _BLOCKS = """address article aside blockquote body caption center col colgroup dd details div dl dt figcaption figure
     footer form h1 h2 h3 h4 h5 h6 head header hr html indent li list main mx-reply nav noscript ol p pre quote script
-    section select style summary table tbody td textarea tfoot th thead title tr ul"""
+    section select style summary table tbody td textarea tfoot th thead title tr ul align heading justify left right"""
 # What stands in the place of each element's tags. Inline ones leave nothing, so that they cannot split a word.
+# A single line break could be taken for a wrapped line.
 _GAPS = {
-    name: gap
-    for names, gap in ((_INLINE, ""), (_APART, " "), ("br *", "\n"), (_BLOCKS, "\n\n"))
-    for name in names.split()
+    name: gap for names, gap in ((_INLINE, ""), (_APART, " "), (f"br * {_BLOCKS}", "\n\n")) for name in names.split()
 }
 _QUOTING = ("blockquote", "q", "quote")
 _FLAGS = """allowfullscreen alt async autoplay checked controls defer disabled download hidden itemscope loop multiple
@@ -31,21 +31,25 @@ _UNSEEN = regex.compile(
     |datetime|decoding|dir|draggable|face|fill|for|frameborder|height|href|id|lang|loading|media|method|name|poster|rel
     |role|scope|sizes?|src(?:set)?|start|style|tabindex|target|translate|type|viewbox|width|xmlns|on\w+|data-[\w-]+
     |aria-hidden|contenteditable|emoji-id|item(?:prop|type)|referrerpolicy|sandbox|scrolling|spellcheck
-    |attach|date|email|img|indent|link|list|post_id|time|url|user(?:_id)?  # BBCode's
+    |attach|date|email|heading|img|indent|link|list|post_id|table|time|url|user(?:_id)?|video  # BBCode's
     """,
     regex.VERBOSE | regex.IGNORECASE,
 )
-_BBCODE = r"[bius*] attach center code color email font img indent list quote size spoiler url user"
+_BBCODE = r"""[bius*] align attach center code color email font h[1-6] heading highlight hr icode img indent ispoiler
+    justify left li list media noparse ol plain pre quote right size spoiler sub sup t[dhrt] table ul url user video
+    youtube"""
+_PHPBB_ID = r"(?::[mou])? : (?=[a-z]*+\d) [a-z\d]{5,10}+"
 _BBCODE_VALUE = r""" "(?P<value>[^"\[\]\n]*+)" | '(?P<value>[^'\[\]\n]*+)' | (?P<value>rgb\([\d,\ ]++\)|[^\s\[\]]++) """
 _HTML = regex.compile(
     rf"""< (?P<closing>/)? (?P<name>[a-z][a-z0-9:-]*+)
-        (?: \s++ (?: (?P<key>[a-z][\w:-]*+) \s*+=\s*+ (?| "(?P<value>[^"<]*+)" | '(?P<value>[^'<]*+)'
+        (?: \s++ (?: (?P<key>[a-z_][\w:-]*+) \s*+=\s*+ (?| "(?P<value>[^"<]*+)" | '(?P<value>[^'<]*+)'
                                                          | (?P<value>[^\s"'<>]++) )
-                   | (?:{"|".join(_FLAGS.split())}|data-[\w-]++) (?=[\s/>]) ) )*+ \s*+ /? >
+                   | (?:{"|".join(_FLAGS.split())}|(?:data|_ng\w++)-[\w-]++) (?=[\s/>]) ) )*+ \s*+ /? >
       | \[ (?P<closing>/)? (?P<name>{"|".join(_BBCODE.split())})
-        (?: (?<= \[ (?P<key>[a-z]+) ) = (?: {_BBCODE_VALUE}
+        (?: (?<= \[ (?P<key>[a-z]+) ) = (?: {_BBCODE_VALUE} | (?<=quote=) "(?P<value>[^"\n]{{1,80}}+)"
                                           | (?<=(?:font|quote|spoiler)=) (?P<value>[^\[\]\n]{{1,80}}+) ) )?
-        (?: \ (?P<key>[a-z_]++) = (?:{_BBCODE_VALUE}) )*+ \]
+        (?: \ (?P<key>[a-z_]++) = (?: (?<=author=) (?P<value>[^\[\]="'\n]{{1,80}}) (?=\ [a-z_]++=|\])
+                                     | {_BBCODE_VALUE} ) )*+ (?:{_PHPBB_ID})? \]
       | (?P<mark> <!-- \ ?+ (?: SC_ON | SC_OFF | (?:Start|End)Fragment | /?wp:[a-z-]++ ) \ ?+ -->  # Those of editors.
                 | <!-- | --> (?<= <!-- [^>]{{0,2000}} --> ) | <!doctype\ html> )""",
     regex.VERBOSE | regex.IGNORECASE,
@@ -56,7 +60,7 @@ _ENTITY = regex.compile(
     r"(?P<body>#[0-9]{1,32};?|#[xX][0-9a-fA-F]{1,32};?|(?P<name>[a-zA-Z][a-zA-Z0-9]{1,31};))"
 )
 # Not an emoticon, a spoiler, or the `>>12` with which a post on a message board answers another.
-_QUOTED_LINE = regex.compile(r"(?m)^ {0,3}(?P<mark>(?:> ?)++)(?![:;=_.<!]|(?<=>)\d)[^\n]*+")
+_QUOTED_LINE = regex.compile(r"(?<![^\n\r]) {0,3}(?P<mark>(?:> ?)++)(?![:;=_<!]|\.(?!\.)|(?<=>)\d)[^\n\r]*+")
 _LINK = regex.compile(
     r"""(?P<mark>!?\[) (?: [^\[\]\n] | \[[^\[\]\n]*+\] ){0,300}+
         (?P<mark> \]\( (?=[^\s()]{0,200}?[/.\#:]) (?: [^\s()] | \([^\s()]*+\) ){1,2000}+ (?: \) | (?=\ ["']) ) )""",
@@ -92,6 +96,7 @@ def visible_text(text: str, *, quotations: bool = True) -> Visible:
         _entities,
         lambda text: _quoted_lines(text, quotations),
         _links,
+        _links,  # An image may lie inside a link.
         _emphasis,
         _emphasis,  # One kind may lie inside another.
         _escapes,

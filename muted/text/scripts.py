@@ -12,6 +12,8 @@ from muted.text.languages import scripts_of
 _ONE_SYLLABLE = regex.compile(r"\P{L}*+[\p{Han}\p{Hangul}]\P{L}*+")
 _OPENS_LITERAL = regex.compile(r"""(?:\w[(\[]|= ?)['"][!-~]*\Z""")
 _LONGEST_NAME_IN_WORDS, _LONGEST_NAME_IN_CHARACTERS = 3, 12
+_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|[\p{L}\p{M}]++(?:['’]\p{L}++)?")
+_GREETING = 2  # words
 
 
 class Scripts:
@@ -46,18 +48,25 @@ class Scripts:
         words = phrase[0].split()
         if len(words) > _LONGEST_NAME_IN_WORDS:
             return False
+        before, after = prose[max(0, phrase.start() - 40) : phrase.start()], prose[phrase.end() : phrase.end() + 40]
+        short = len(phrase[0]) <= _LONGEST_NAME_IN_CHARACTERS
+        if short and _OPENS_LITERAL.search(before):
+            return True
+        # Beside no more than a greeting and a name, it is all that the text says.
+        if sum(self._own_words(side) for side in (before, after)) <= _GREETING:
+            return False
         if all(word.istitle() for word in words):
             return True
-        before, after = prose[max(0, phrase.start() - 40) : phrase.start()], prose[phrase.end() : phrase.end() + 40]
-        if len(phrase[0]) > _LONGEST_NAME_IN_CHARACTERS:
+        if not short:
             return False
-        if _OPENS_LITERAL.search(before):
-            return True
         if phrase[0].lower() == phrase[0].upper():
             return bool(self._lead_in.search(before))
         # In a script with capitals this is no name, but a word that a longer sentence speaks of.
-        around = [sum(bool(self._own_letter.match(word)) for word in side.split()) for side in (before, after)]
+        around = [self._own_words(side) for side in (before, after)]
         return len(words) == 1 and min(around) >= 2 and sum(around) >= 6
+
+    def _own_words(self, text: str) -> int:
+        return sum(bool(self._own_letter.match(word)) for word in _WORD.findall(text))
 
 
 def _is_emoticon(phrase: str) -> bool:

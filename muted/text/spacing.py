@@ -126,16 +126,16 @@ def _spells(letters: list[str], plain: str, gaps: list[str], frequency: Frequenc
 
 
 def _segment(letters: list[str], gaps: list[str], frequency: Frequency) -> Iterator[Interval]:
-    """The likeliest division into words, since "a f o o l" is two. A gap wider than the rest hints at a boundary."""
-    if len(letters) <= _LONGEST_WORD and len(set(gaps)) == 1 and (one := _one_word(letters, gaps[0], frequency)):
+    """The likeliest division into words, since "a f o o l" is two. A wider gap or a space among dots hints at it."""
+    if len(letters) <= _LONGEST_WORD and (one := _one_word(letters, gaps, frequency)):
         yield one
         return
-    [(usual, _)] = Counter(map(len, gaps)).most_common(1)
+    [(usual, _)] = Counter(gaps).most_common(1)
     best = [(0.0, 0)]
     for end in range(1, len(letters) + 1):
         word, crossed, options = "", 0, []
         for start in range(end - 1, max(-1, end - 1 - _LONGEST_WORD), -1):
-            crossed += bool(word) and len(gaps[start]) > usual
+            crossed += bool(word) and (len(gaps[start]), " " in gaps[start]) > (len(usual), " " in usual)
             word = letters[start] + word
             options.append((best[start][0] + 3 * crossed + _surprise(word, frequency(word)), start))
         best.append(min(options))
@@ -145,10 +145,11 @@ def _segment(letters: list[str], gaps: list[str], frequency: Frequency) -> Itera
         end = best[end][1]
 
 
-def _one_word(letters: list[str], gap: str, frequency: Frequency) -> Interval | None:
+def _one_word(letters: list[str], gaps: list[str], frequency: Frequency) -> Interval | None:
     """People spell out one word. The letters before it may be words of their own, as in "u r a f o o l"."""
-    alone = takewhile(lambda letter: gap == " " and letter.lower() in _ONE_LETTER_WORDS, letters[:-3][:3])
-    starts = range(len(list(alone)) + 1)
+    before = zip(letters[:-3][:3], gaps, strict=False)
+    alone = takewhile(lambda pair: pair[0].lower() in _ONE_LETTER_WORDS and pair[1].isspace(), before)
+    starts = [start for start in range(len(list(alone)) + 1) if len(set(gaps[start:])) == 1]
     known = {start: zipf - start for start in starts if (zipf := frequency("".join(letters[start:])))}
     return (max(known, key=known.__getitem__), len(letters)) if known else None
 

@@ -4,7 +4,7 @@ import pytest
 
 from muted.corpora import CORPORA, LABELS, Pair
 from muted.corpora.record import SPLITS
-from muted.corpora.written import FOLDER, read_posts, written, written_words
+from muted.corpora.written import FOLDER, read_posts, written, written_prose, written_words
 from muted.errors import MutedError
 
 LANGUAGES = CORPORA["written"].languages.split()
@@ -25,10 +25,12 @@ def posts():
     return list(written())
 
 
-def test_every_line_of_every_file_is_a_post(posts):
+def test_every_line_of_every_file_is_read(posts):
     files = [path for split in SPLITS for path in (FOLDER / split).glob("*")]
-    assert [path.name for path in files if not re.fullmatch(r"[\w-]+\.[\w-]+\.tsv", path.name)] == []
-    assert len(posts) == sum(bool(line.strip()) for path in files for line in path.read_bytes().split(b"\n"))
+    assert [path.name for path in files if not re.fullmatch(r"[\w-]+\.[\w-]+\.(tsv|txt)", path.name)] == []
+    for suffix, read in ((".tsv", posts), (".txt", written_prose())):
+        lines = [line for path in files if path.suffix == suffix for line in path.read_bytes().split(b"\n")]
+        assert len(read) == sum(bool(line.strip()) for line in lines)
 
 
 def test_no_mark_is_left_in_a_post_and_spans_lie_in_their_text(posts):

@@ -225,6 +225,22 @@ def test_many_short_foreign_sentences_are_not_clean(detector):
     assert detector.analyze("Hyvää huomenta. Mitä kuuluu? Olet tyhmä. Mene pois. Älä palaa.").offensive is None
 
 
+@pytest.mark.parametrize("locale", ["th-TH", "fi", "nb_NO.UTF-8", "fil-PH"])
+def test_any_sites_locale_is_accepted_and_vouches_for_nothing(detector, locale):
+    results = detector.analyze_many(["Thanks", "You idiot"], language=locale)
+    assert [result.offensive for result in results] == [None, True]
+
+
+@pytest.mark.parametrize("text", ["hey john ไอ้ควาย", "thanks john 죽어", "Hey John, Μαλάκα", "Hey John (ไอ้ควาย)"])
+def test_another_script_beside_a_bare_greeting_is_unread(detector, text):
+    assert detector.analyze(text).offensive is None
+
+
+def test_a_line_break_in_markup_ends_a_sentence(detector):
+    line = "this line is so long that a plain break after it might only be a wrap"
+    assert texts(detector.analyze(f"{NEWS * 3}{line}<br>you idiot"), offensive=True) == ["you idiot"]
+
+
 def test_a_language_that_the_model_does_not_read(detector):
     assert "Polish" in detector.analyze("Thanks", language="pl").error
     with pytest.raises(ValueError, match="en, de, es"):

@@ -34,6 +34,10 @@ def words(text, **options):
         ("[quote=you fool]hi[/quote] [spoiler=a clown]there[/spoiler]", "you fool hi a clown there"),
         ("f\\*\\*l", "f**l"),
         ("너는 **정말 바보**야", "너는 정말 바보야"),
+        ("[LEFT]a[/LEFT][HEADING=2]b[/HEADING][table][tr][td]c [ISPOILER]d[/ISPOILER][/td][/tr][/table]", "a b c d"),
+        ("[b:1a2b3c4d]a[/b:1a2b3c4d] [list:1a2b3c4d][*:1a2b3c4d]b[/*:m:1a2b3c4d][/list:u:1a2b3c4d]", "a b"),
+        ('<p _ngcontent-ng-c123=""><at id="0">Ann</at></p><p _nghost-c1>b</p>', "Ann b"),
+        ("[![you fool](https://x.org/a.png)](https://x.org/b)", "you fool"),
         ("> you fool\n>> and you", "you fool and you"),
     ],
 )
@@ -46,7 +50,7 @@ def test_markup_is_dropped_and_what_it_shows_is_kept(typed, seen):
     [
         *("<you fool>", "<a fool>", "<i hate you>", "<u suck>", "<fool>", "1 < 2 and 3 > 2", "<3", "[you fool]"),
         *("[x](you fool)", "[color=you fool]", "AT&T &nosuch;", "f**k that s**t", "2 * 3 * 4", "snake_case_name"),
-        *(">:( fool", ">>12 fool", "¯\\_(ツ)_/¯"),
+        *("[b:idiot]", "[fool]x[/fool]", ">.< fool", ">:( fool", ">>12 fool", "¯\\_(ツ)_/¯"),
     ],
 )
 def test_what_only_looks_like_markup_is_read(text):
@@ -62,6 +66,11 @@ def test_what_only_looks_like_markup_is_read(text):
         "<blockquote><p>you <blockquote>big</blockquote> fool</p></blockquote>",
         '[quote="Ann Lee"]you fool[/quote]',
         "<q>you fool</q>",
+        "> you fool\r",
+        ">...you fool\n",
+        '[quote="Ann":1a2b3c4d]you fool[/quote:1a2b3c4d]',
+        '[quote="[TAG] Ann"]you fool[/quote]',
+        "[quote author=Ann Lee link=topic=1.msg2#msg2 date=3]you fool[/quote]",
         "[quote author=Ann link=topic=1.msg2#msg2 date=3]you fool[/quote]",
         "[quote=Ann post_id=1 time=2 user_id=3]you fool[/quote]",
     ],

@@ -59,6 +59,7 @@ def test_a_disguise_is_read_as_its_word_and_maps_back_to_what_was_typed(normalis
         ("y o u  a r e  a  l o s e r", "you  are  a  loser"),
         ("you are a m o r o n", "you are a moron"),
         ("u r a f o o l", "u r a fool"),
+        *((f"you are a {gap.join('moron')}", "you are a moron") for gap in (".", "-", "_", "  ", ". ")),
         ("a l o n e", "alone"),
         ("quel l'i d i o t", "quel l'idiot"),
         ("that i d i o t's car", "that idiot's car"),
