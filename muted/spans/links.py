@@ -18,6 +18,7 @@ from muted.text.function_words import (
     CONJUNCTIONS,
     GREETINGS,
     NOBODY,
+    OF,
     OPENING_PRONOUNS,
     PERSONS,
     POSSESSIVES,
@@ -30,7 +31,7 @@ _WITHIN_PHRASE = regex.compile(r"\p{Zs}{0,2}|[-'’./・·]|(?<=\b(?:\p{Lu}|Mrs?
 # Logits. The second is what it takes to be one's own target without an article.
 _WEAKEST_LINK, _OWN_LINK = -3.0, -0.5
 _MOST_ATTRIBUTES = 2
-_NO_HEADS, _OUTSIDE_PHRASES = NOBODY | PREDICATE_WORDS, GREETINGS | PREDICATE_WORDS
+_NO_HEADS = NOBODY | PREDICATE_WORDS
 # In clauses crossed. The links tell who is a target far better than whose.
 _TAKEN = 3
 
@@ -115,11 +116,11 @@ class Neighbourhood:
         floor = self.links[head] - self.settings.target_margin
         first = last = head
         while self._continues(last + 1, last + 1) and (
-            self.links[last + 1] >= floor or self.words[last] in ARTICLES or self._is_name(last, last + 1)
+            self.links[last + 1] >= floor or self._needs_a_noun(last) or self._is_name(last, last + 1)
         ):
             last += 1
         while (
-            not self._is_determiner(first)
+            (not self._is_determiner(first) or self.words[first - 1] in OF)
             and self._continues(first - 1, first)
             and (self.links[first - 1] >= floor or self._is_name(first - 1, first))
         ):
@@ -137,14 +138,27 @@ class Neighbourhood:
 
     def _continues(self, index: int, gap: int) -> bool:
         inside = 0 <= index < len(self.words) and index not in self.own
-        if not inside or not self.joined[gap] or self.conjunctions[index] or self.words[index] in _OUTSIDE_PHRASES:
+        if not inside or not self.joined[gap] or self.words[index] in GREETINGS:
+            return False
+        if self.conjunctions[index] and not self._joins_names(index):
             return False
         left, right = self.words[gap - 1 : gap + 1]
-        if left in PRONOUNS or (left != "of" and (right in PRONOUNS or right in OPENING_PRONOUNS)):
+        pronoun = left in PRONOUNS or (left != "of" and (right in PRONOUNS or right in OPENING_PRONOUNS))
+        predicate = self.words[index] in PREDICATE_WORDS and not self.typed[index].isupper()
+        if (pronoun or predicate) and not self._is_name(gap - 1, gap):
             return False
         # A handle is a whole name, and the rest of a phrase is no insult unless its head is.
         alone = left.startswith("@") or right.startswith("@")
         return not alone and self.marked[gap - 1] == self.marked[gap]
+
+    def _needs_a_noun(self, index: int) -> bool:
+        return self.words[index] in ARTICLES or (self.words[index] in OF and self.links[index + 1] >= _WEAKEST_LINK)
+
+    def _joins_names(self, index: int) -> bool:
+        """`Tom and Ann`, if the span points at the conjunction too."""
+        return (
+            0 < index < len(self.words) - 1 and self.links[index] >= _OWN_LINK and self._is_name(index - 1, index + 1)
+        )
 
     def _is_determiner(self, index: int) -> bool:
         return self.words[index] in ARTICLES or self.words[index] in POSSESSIVES

@@ -91,10 +91,12 @@ class Reader:
         body.passages.extend(
             PassagePrediction(view.window.covers, own, view) for own, view in zip(scores, views, strict=True)
         )
-        if len(body.passages) == 1:
-            return _Job(job.prediction)
-        encoder = self.scorer.checkpoint.encoder
+        encoder, settings = self.scorer.checkpoint.encoder, self.scorer.checkpoint.settings
         offence, passages = self.scorer.offence(scores).tolist(), body.passages
+        if len(passages) == 1:
+            diluted = len(body.sentences) > 1 and _IN_DOUBT[0] <= offence[0] < settings.threshold
+            sentences = pairwise([*body.sentences, len(body.encoding.ids)]) if diluted else ()
+            return _Job(job.prediction, [encoder.window_on(body.encoding, slice(*tokens)) for tokens in sentences])
         wanted, posts = list(self._contexts(body, offence, encoder.room // 2)), self._short_posts(body, offence)
         wanted += [slice(passages[run.start].tokens.start, passages[run.stop - 1].tokens.stop) for run in posts]
         return _Job(job.prediction, [encoder.window_on(body.encoding, tokens) for tokens in wanted], posts)
@@ -128,11 +130,19 @@ class Reader:
         scorer = self.scorer
         if outputs:
             readings = list(zip(*self._viewed(job, body, outputs), strict=True))
-            contexts = len(readings) - len(job.posts)
-            self._add_contexts(body, readings[:contexts])
-            self._join_posts(body, job.posts, readings[contexts:])
+            if len(body.passages) == 1:
+                self._split_post(body, readings)
+            else:
+                contexts = len(readings) - len(job.posts)
+                self._add_contexts(body, readings[:contexts])
+                self._join_posts(body, job.posts, readings[contexts:])
         overall = scorer.overall(passage_scores(body, scorer))
         return replace(job.prediction, score=float(scorer.offence(overall)), scores=scorer.named(overall))
+
+    def _split_post(self, body: Body, readings: list[tuple[np.ndarray, View]]) -> None:
+        """A short post's other sentences can excuse a doubtful one, but not one that plainly offends."""
+        if max(self.scorer.offence(scores) for scores, _ in readings) >= _IN_DOUBT[1]:
+            body.passages[:] = [PassagePrediction(view.window.covers, scores, view) for scores, view in readings]
 
     def _add_contexts(self, body: Body, readings: list[tuple[np.ndarray, View]]) -> None:
         scorer, passages = self.scorer, body.passages

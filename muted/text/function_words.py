@@ -51,3 +51,4 @@ PREDICATE_WORDS = _words(
     """is are was were be been being isn't aren't ain't has have had does did don't would should could got get not who
     which when if so really just like"""
 )
+OF = _words("of de del du des da do dos das di della dei von vom van av")

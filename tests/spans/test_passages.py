@@ -13,7 +13,7 @@ from muted.policy import Policy
 from muted.runtime import Runtime
 from muted.text.prose import ProseModel
 from muted.training.tuning import MarkedPost, tune_long_text, tune_spans, with_settings
-from tests.stub_detector import KEYWORDS, SEVEN, TWO, stub_detector
+from tests.stub_detector import KEYWORDS, SEVEN, TWO, KeywordRuntime, stub_detector
 
 NEWS = "The council met on Tuesday to discuss the budget. "
 THAI = "แกมันโง่และน่ารังเกียจมาก"
@@ -49,6 +49,19 @@ def test_a_short_post_is_one_passage_and_one_forward_pass(detector):
     result = detector.analyze(" Nice try. You idiot. Bye now, all.\n")
     assert (texts(result), result.offensive_share) == ([result.text.strip()], 1.0)
     assert len(detector.runtime.windows) == 1
+
+
+@pytest.mark.parametrize(("sentence", "offending"), [("You idiot.", ["You idiot."]), ("Shut the door.", [])])
+def test_a_short_post_dilutes_a_doubtful_sentence_but_no_plain_one(detector, monkeypatch, sentence, offending):
+    output = KeywordRuntime._output
+
+    def diluted(self, ids):
+        alone = output(self, ids)
+        return replace(alone, logits=alone.logits - (len(ids) > 10) * (alone.logits[0] + 1))
+
+    monkeypatch.setattr(KeywordRuntime, "_output", diluted)
+    result = detector.analyze(f"{NEWS}{sentence} {NEWS}")
+    assert (texts(result, offensive=True), len(result.passages)) == (offending, 3 if offending else 1)
 
 
 @pytest.mark.parametrize("sentences", [2, 5, 50])
