@@ -29,8 +29,8 @@ UNREADABLE = "The model's tokenizer reads nothing in the text."
 # In tokens. A longer sentence has context enough of its own.
 _SHORT_SENTENCE, _BARE_SENTENCE = 20, 8
 _CONTEXT, _ACROSS_A_CUT = 24, 8
-# Context seldom lifts a passage from below these scores to a threshold. Above them, only a bare one lacks a target.
-_IN_DOUBT = (0.1, 0.8)
+# Scores. From under the first two, a second reading seldom reaches a threshold.
+_LEAST_DILUTED, _LEAST_OUT_OF_CONTEXT, _PLAIN = 0.1, 0.2, 0.8
 
 _phrases = lru_cache(32)(Phrases)
 
@@ -94,7 +94,7 @@ class Reader:
         encoder, settings = self.scorer.checkpoint.encoder, self.scorer.checkpoint.settings
         offence, passages = self.scorer.offence(scores).tolist(), body.passages
         if len(passages) == 1:
-            diluted = len(body.sentences) > 1 and _IN_DOUBT[0] <= offence[0] < settings.threshold
+            diluted = len(body.sentences) > 1 and _LEAST_DILUTED <= offence[0] < settings.threshold
             sentences = pairwise([*body.sentences, len(body.encoding.ids)]) if diluted else ()
             return _Job(job.prediction, [encoder.window_on(body.encoding, slice(*tokens)) for tokens in sentences])
         wanted, posts = list(self._contexts(body, offence, encoder.room // 2)), self._short_posts(body, offence)
@@ -114,14 +114,15 @@ class Reader:
 
     def _contexts(self, body: Body, offence: list[float], half: int) -> Iterator[slice]:
         """The tokens to read again: across each cut in a clause, and a short, suspect sentence with its lead-in."""
-        sentences = set(body.sentences)
+        sentences, threshold = set(body.sentences), self.scorer.checkpoint.settings.threshold
         for (before, passage), score in zip(pairwise(body.passages), offence[1:], strict=True):
             start, stop = passage.tokens.start, passage.tokens.stop
-            longest = _SHORT_SENTENCE if score < _IN_DOUBT[1] else _BARE_SENTENCE
+            # One that offends alone needs context only for its target.
+            longest = _SHORT_SENTENCE if score < threshold else _BARE_SENTENCE
             if start not in sentences and not follows_a_pause(body.encoding, start):
                 reach = min(half, _ACROSS_A_CUT)
                 yield slice(max(before.tokens.start, start - reach), min(stop, start + reach))
-            elif score >= _IN_DOUBT[0] and stop - start <= min(half, longest):
+            elif score >= _LEAST_OUT_OF_CONTEXT and stop - start <= min(half, longest):
                 yield slice(max(before.tokens.start, start - min(half, _CONTEXT)), stop)
 
     def _read_in_context(self, job: _Job, outputs: list[Output]) -> Prediction:
@@ -141,7 +142,7 @@ class Reader:
 
     def _split_post(self, body: Body, readings: list[tuple[np.ndarray, View]]) -> None:
         """A short post's other sentences can excuse a doubtful one, but not one that plainly offends."""
-        if max(self.scorer.offence(scores) for scores, _ in readings) >= _IN_DOUBT[1]:
+        if max(self.scorer.offence(scores) for scores, _ in readings) >= _PLAIN:
             body.passages[:] = [PassagePrediction(view.window.covers, scores, view) for scores, view in readings]
 
     def _add_contexts(self, body: Body, readings: list[tuple[np.ndarray, View]]) -> None:

@@ -121,7 +121,7 @@ class Normaliser:
         return tuple(edit for edit in edits if edit.replacement != word[edit.start : edit.end])
 
     def _plain_word(self, word: str) -> str:
-        if word.isalpha() and any(is_spelled_as(word, language) for language in self.languages):
+        if not word.isascii() and word.isalpha() and any(is_spelled_as(word, language) for language in self.languages):
             return unstretch(word, self.lexicon)
         latin = plain_word(word, self.lexicon)
         if self._reads_cyrillic and cyrillic.LETTER.search(word):
