@@ -66,6 +66,8 @@ class Body:
     passages: list[PassagePrediction]
     skipped: list[Interval]  # markup, quotations and allowed words
     allowed: list[Interval]
+    outshone: list[tuple[slice, float]] = field(default_factory=list)
+    """Of an offensive short post, the tokens of each sentence in which no word stands out, and its score alone."""
 
 
 @dataclass(frozen=True, slots=True)

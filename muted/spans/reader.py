@@ -31,6 +31,8 @@ _SHORT_SENTENCE, _BARE_SENTENCE = 20, 8
 _CONTEXT, _ACROSS_A_CUT = 24, 8
 # Scores. From under the first two, a second reading seldom reaches a threshold.
 _LEAST_DILUTED, _LEAST_OUT_OF_CONTEXT, _PLAIN = 0.1, 0.2, 0.8
+# As a share of the strongest heat: less than default settings mask.
+_COLD = 0.2
 
 _phrases = lru_cache(32)(Phrases)
 
@@ -91,15 +93,23 @@ class Reader:
         body.passages.extend(
             PassagePrediction(view.window.covers, own, view) for own, view in zip(scores, views, strict=True)
         )
-        encoder, settings = self.scorer.checkpoint.encoder, self.scorer.checkpoint.settings
+        encoder = self.scorer.checkpoint.encoder
         offence, passages = self.scorer.offence(scores).tolist(), body.passages
         if len(passages) == 1:
-            diluted = len(body.sentences) > 1 and _LEAST_DILUTED <= offence[0] < settings.threshold
-            sentences = pairwise([*body.sentences, len(body.encoding.ids)]) if diluted else ()
-            return _Job(job.prediction, [encoder.window_on(body.encoding, slice(*tokens)) for tokens in sentences])
+            sentences = self._sentences(body, offence[0]) if len(body.sentences) > 1 else []
+            return _Job(job.prediction, [encoder.window_on(body.encoding, tokens) for tokens in sentences])
         wanted, posts = list(self._contexts(body, offence, encoder.room // 2)), self._short_posts(body, offence)
         wanted += [slice(passages[run.start].tokens.start, passages[run.stop - 1].tokens.stop) for run in posts]
         return _Job(job.prediction, [encoder.window_on(body.encoding, tokens) for tokens in wanted], posts)
+
+    def _sentences(self, body: Body, score: float) -> list[slice]:
+        """Those of a short post to read alone: all if it is in doubt and, if it offends, those without a hot word."""
+        encoding, heat = body.encoding, body.passages[0].view.heat
+        sentences = [slice(*tokens) for tokens in pairwise([*body.sentences, len(encoding.ids)])]
+        if score < self.scorer.checkpoint.settings.threshold:
+            return sentences if score >= _LEAST_DILUTED else []
+        cold = _COLD * heat.max(initial=0.0) if self.method == "tagger" else 0.0
+        return [tokens for tokens in sentences if heat[encoding.words_in(tokens)].max(initial=0.0) < cold]
 
     def _short_posts(self, body: Body, offence: list[float]) -> list[slice]:
         """Those amid prose of which no sentence offends alone. A veiled threat often takes two."""
@@ -132,7 +142,7 @@ class Reader:
         if outputs:
             readings = list(zip(*self._viewed(job, body, outputs), strict=True))
             if len(body.passages) == 1:
-                self._split_post(body, readings)
+                self._add_sentences(body, readings)
             else:
                 contexts = len(readings) - len(job.posts)
                 self._add_contexts(body, readings[:contexts])
@@ -140,9 +150,12 @@ class Reader:
         overall = scorer.overall(passage_scores(body, scorer))
         return replace(job.prediction, score=float(scorer.offence(overall)), scores=scorer.named(overall))
 
-    def _split_post(self, body: Body, readings: list[tuple[np.ndarray, View]]) -> None:
+    def _add_sentences(self, body: Body, readings: list[tuple[np.ndarray, View]]) -> None:
         """A short post's other sentences can excuse a doubtful one, but not one that plainly offends."""
-        if max(self.scorer.offence(scores) for scores, _ in readings) >= _PLAIN:
+        offence = self.scorer.offence
+        if offence(body.passages[0].scores) >= self.scorer.checkpoint.settings.threshold:
+            body.outshone.extend((view.window.covers, float(offence(scores))) for scores, view in readings)
+        elif max(offence(scores) for scores, _ in readings) >= _PLAIN:
             body.passages[:] = [PassagePrediction(view.window.covers, scores, view) for scores, view in readings]
 
     def _add_contexts(self, body: Body, readings: list[tuple[np.ndarray, View]]) -> None:

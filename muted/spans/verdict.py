@@ -60,6 +60,8 @@ def decide(prediction: Prediction, options: Options, scorer: Scorer) -> Result:
             spans = tuple(span for each in zip(runs, targets, strict=True) for span in _spans(body, *each))
         hot = mark(body, heat, _MASK_SHARE * options.span_threshold, passages) if method == "tagger" else runs
         hidden += [*((run.start, run.end) for run in hot), *_offence_outside_spans(body, passages, heat, runs)]
+        outshone = [body.encoding.seen_at(tokens) for tokens, score in body.outshone if score >= threshold]
+        hidden += to_original(outshone, body.encoding.steps)
     masked = mask(text, hidden, body.skipped) if hidden else text
     return replace(verdict, spans=spans, words=_words(body, heat), masked=masked, target_method=target_method)
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from muted import Muted, Result
 from muted.policy import Policy
 from muted.runtime import Runtime
+from muted.runtime.base import SPAN
 from muted.text.prose import ProseModel
 from muted.training.tuning import MarkedPost, tune_long_text, tune_spans, with_settings
 from tests.stub_detector import KEYWORDS, SEVEN, TWO, KeywordRuntime, stub_detector
@@ -45,10 +46,27 @@ def texts(result, **having):
     return [result.text[passage.start : passage.end] for passage in chosen]
 
 
-def test_a_short_post_is_one_passage_and_one_forward_pass(detector):
+def test_a_clean_short_post_takes_one_forward_pass(detector):
+    assert len(detector.analyze("Nice try. Well done. Bye now, all.").passages) == len(detector.runtime.windows) == 1
+
+
+def test_a_threat_that_an_insult_outshines_is_masked_too(detector, monkeypatch):
+    output, shut = KeywordRuntime._output, detector.checkpoint.encoder.tokenizer.encode("shut").ids[1:-1]
+
+    def without_heat(self, ids):
+        found = output(self, ids)
+        found.tags[np.isin(ids, shut), SPAN] = -6.0
+        return found
+
+    monkeypatch.setattr(KeywordRuntime, "_output", without_heat)
+    assert (
+        detector.analyze("You idiot. I will shut you in. See you.").masked == "You *****. ******************* See you."
+    )
+
+
+def test_a_short_post_is_one_passage(detector):
     result = detector.analyze(" Nice try. You idiot. Bye now, all.\n")
     assert (texts(result), result.offensive_share) == ([result.text.strip()], 1.0)
-    assert len(detector.runtime.windows) == 1
 
 
 @pytest.mark.parametrize(("sentence", "offending"), [("You idiot.", ["You idiot."]), ("Shut the door.", [])])
