@@ -4,15 +4,13 @@ No person has checked them. docs/data.md describes the files.
 """
 
 import re
-import tarfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from muted.corpora.layouts import open2ch
+from muted.corpora.packed import unpacked
 from muted.corpora.reading import decode_markup
 from muted.corpora.record import LABELS, SPLITS, Offsets, Pair, Record
 from muted.errors import MutedError
@@ -26,28 +24,15 @@ _BORDERLINE = 0.4
 
 def written() -> Iterator[Record]:
     for split in SPLITS:
-        with _folder_of(split) as folder:
+        with unpacked(FOLDER / split) as folder:
             for path in sorted(folder.glob("*.tsv")):
                 yield from read_posts(path, split)
 
 
 def written_prose() -> list[tuple[str, str]]:
     """Harmless sentences and lines, as they stand in articles, books and manuals, each with its language."""
-    with _folder_of("train") as folder:
+    with unpacked(FOLDER / "train") as folder:
         return [(line, path.name.partition(".")[0]) for path in sorted(folder.glob("*.txt")) for line in _lines(path)]
-
-
-@contextmanager
-def _folder_of(split: str) -> Iterator[Path]:
-    """A wheel holds the training posts packed."""
-    if (FOLDER / split).is_dir():
-        yield FOLDER / split
-        return
-    with TemporaryDirectory(prefix="muted-") as unpacked, tarfile.open(FOLDER / f"{split}.tar.xz") as archive:
-        for member in archive:
-            if file := archive.extractfile(member):
-                Path(unpacked, Path(member.name).name).write_bytes(file.read())
-        yield Path(unpacked)
 
 
 def read_posts(path: Path, split: str) -> Iterator[Record]:

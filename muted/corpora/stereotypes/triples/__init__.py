@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from muted.corpora.packed import unpacked
 from muted.errors import MutedError
 from muted.stereotypes.results import CONTRADICTION, ENTAILMENT, NEUTRAL
 
@@ -26,7 +27,8 @@ class WrittenPost(NamedTuple):
 
 
 def written_posts(split: str) -> list[WrittenPost]:
-    return [post for path in sorted((FOLDER / split).glob("*.tsv")) for post in read_triples(path)]
+    with unpacked(FOLDER / split) as folder:
+        return [post for path in sorted(folder.glob("*.tsv")) for post in read_triples(path)]
 
 
 def held_out_stereotypes() -> set[str]:
