@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from muted.errors import MutedError
 from muted.text.languages import LANGUAGE_NAMES, base_language
 
-# Three letters alone, such as "eng", are likelier to be a slip for a language that is read.
-_LOCALE = re.compile(r"[a-z]{2}\Z|[a-z]{2,3}[-_][a-z0-9]{2}", re.IGNORECASE)
+# An unknown code without a region, such as "jp" or "eng", may well be a slip for a language that is read.
+_LOCALE = re.compile(r"[a-z]{2,3}[-_][a-z0-9]{2}", re.IGNORECASE)
 
 
 class OptionError(MutedError, ValueError):

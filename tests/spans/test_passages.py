@@ -256,7 +256,7 @@ def test_many_short_foreign_sentences_are_not_clean(detector):
     assert detector.analyze("Hyvää huomenta. Mitä kuuluu? Olet tyhmä. Mene pois. Älä palaa.").offensive is None
 
 
-@pytest.mark.parametrize("locale", ["th-TH", "fi", "nb_NO.UTF-8", "fil-PH"])
+@pytest.mark.parametrize("locale", ["th-TH", "fi-FI", "nb_NO.UTF-8", "fil-PH"])
 def test_any_sites_locale_is_accepted_and_vouches_for_nothing(detector, locale):
     results = detector.analyze_many(["Thanks", "You idiot"], language=locale)
     assert [result.offensive for result in results] == [None, True]
