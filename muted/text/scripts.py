@@ -52,8 +52,9 @@ class Scripts:
         short = len(phrase[0]) <= _LONGEST_NAME_IN_CHARACTERS
         if short and _OPENS_LITERAL.search(before):
             return True
+        around = [self._own_words(side) for side in (before, after)]
         # Beside no more than a greeting and a name, it is all that the text says.
-        if sum(self._own_words(side) for side in (before, after)) <= _GREETING:
+        if sum(around) <= _GREETING:
             return False
         if all(word.istitle() for word in words):
             return True
@@ -62,7 +63,6 @@ class Scripts:
         if phrase[0].lower() == phrase[0].upper():
             return bool(self._lead_in.search(before))
         # In a script with capitals this is no name, but a word that a longer sentence speaks of.
-        around = [self._own_words(side) for side in (before, after)]
         return len(words) == 1 and min(around) >= 2 and sum(around) >= 6
 
     def _own_words(self, text: str) -> int:
