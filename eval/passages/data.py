@@ -58,7 +58,7 @@ def documents(split: str, limit: int | None) -> dict[str, list[str]]:
 
 
 def further_documents(split: str, limit: int | None) -> dict[str, list[str]]:
-    """Kinds that no setting is chosen on."""
+    """Kinds that the sweep of `long_text` leaves out."""
     comments = (post.text for post in load(_COMMENTS[split], split) if post.offensive == 0)
     kinds = {
         "News in es, fr, ja": [" ".join(each) for own in news(split, ("es", "fr", "ja")).values() for each in own],
